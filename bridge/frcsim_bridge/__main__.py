@@ -20,9 +20,11 @@ def _lend(folder: Path) -> None:
 
 def _require_wpilib() -> None:
     if importlib.util.find_spec("wpilib") is None:
+        from frcsim_bridge import shell
+
         print(
             f"error: [python.missing-package] {sys.executable}: It has no robotpy. "
-            f'Install it with: "{sys.executable}" -m pip install robotpy',
+            f"Install it with: {shell.pip_install('robotpy')}",
             file=sys.stderr,
         )
         sys.exit(2)

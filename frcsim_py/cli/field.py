@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
+from frcsim_bridge import shell
 from frcsim_py.cli.terminal import note, say
 from frcsim_py.errors import InputError
 
@@ -53,13 +54,16 @@ def new(
     try:
         from frcsim_py.workflows.fields.importing import new_field
     except ImportError as error:
-        cause, cure = f"This needs CoACD ({error}).", "Install it with: pip install coacd"
+        cause, cure = (
+            f"This needs CoACD ({error}).",
+            f"Install it with: {shell.pip_install('coacd')}",
+        )
         raise InputError("python.missing-package", "", cause, cure) from None
     if output.suffix.lower() != ".toml":
         raise InputError("value.unknown", "--output", f'Got "{output}".', "End it with .toml.")
     new_field(tags, model, output, piece or [], solids, say)
     _report(str(output))
-    say(f'Next, add pieces, goals and periods to it, beside: frcsim field view "{output}"')
+    say(f"Next, add pieces, goals and periods. To see it: {shell.frcsim('field', 'view', output)}")
 
 
 @app.command()

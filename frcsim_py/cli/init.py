@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from frcsim_bridge import shell
 from frcsim_py import files
 from frcsim_py.cli import halsim, options
 from frcsim_py.cli.terminal import note, say
@@ -37,7 +38,7 @@ def _write_test(project: Path, layout: "Layout | None" = None) -> None:
     buttons = [layout.held_button] if layout and layout.held_button is not None else []
     path = write_starter(project, axes, buttons)
     # A bare `pytest` would also take a team's command named like swerve_test.py for a test.
-    say(f'Wrote a starter test. Run it with: python -m pytest "{path}"')
+    say(f"Wrote a starter test. Run it with: {shell.python_module('pytest', path)}")
 
 
 def _probe(
@@ -136,15 +137,15 @@ def init(
         say(written.survey.routine_advice)
     if layout and layout.held_flag:
         say(f"Its code drives only while a control is held, as with {layout.held_flag} for run.")
-    flags = f' --model "{path}"' * (output is not None) + f' --python "{python}"' * (
-        python is not None
-    )
+    flags = ["--model", path] * (output is not None) + ["--python", python] * (python is not None)
     if socket:
-        flags += " --link halsim-ws" * (link is not None)
-        return say(f'Stop the program, run frcsim practice "{project}"{flags}, and start it again.')
+        flags += ["--link", "halsim-ws"] * (link is not None)
+    practice = shell.frcsim("practice", project, *flags)
+    if socket:
+        return say(f"Stop the program, and start it again after you run: {practice}")
     first = "Drive" if layout else "It can't move until you fill in [drive]. Then drive"
-    say(f'{first} it with: frcsim practice "{project}"{flags}')
+    say(f"{first} it with: {practice}")
     if test:
         _write_test(project, layout)
     else:
-        say(f'For a starter test: frcsim init "{project}" --test')
+        say(f"For a starter test: {shell.frcsim('init', project, '--test')}")

@@ -132,7 +132,7 @@ def parse_number(text: str) -> float:
 def _parse_start(text: str) -> tuple[float, float, float]:
     numbers = [parse_number(part) for part in text.split(",")]
     if len(numbers) != 3 or not all(abs(number) < 1e6 for number in numbers):
-        raise refuse("--start", text, "Give X,Y,DEGREES, such as 2,4,90.")
+        raise refuse("--start", text, 'Give X,Y,DEGREES in quotes, such as "2,4,90".')
     return numbers[0], numbers[1], math.radians(numbers[2])
 
 
@@ -140,7 +140,7 @@ def _parse_entrant(text: str) -> Entrant:
     match = re.fullmatch(r"\s*(blue|red)\s*:\s*(.+?)\s*(?:@([-+\d.,\s]+))?", text, re.IGNORECASE)
     numbers = [parse_number(part) for part in match[3].split(",")] if match and match[3] else []
     if not match or not all(abs(number) < 1e6 for number in numbers):
-        raise refuse("--robot", text, "Write it as red:defender, or as blue:PROJECT@2,6,0.")
+        raise refuse("--robot", text, 'Write it as red:defender, or as "blue:PROJECT@2,6,0".')
     what = match[2].lower() if match[2].lower() in entrants.BUILT_IN else Path(match[2])
     skill = entrants.USUAL_SKILL
     if skilled := re.fullmatch(r"scorer\s*:\s*(.*)", match[2].lower()):
@@ -153,7 +153,7 @@ def _parse_entrant(text: str) -> Entrant:
         )
     if not (len(numbers) >= 5 and len(numbers) % 2 if what == "path" else len(numbers) in (0, 3)):
         cure = (
-            "After @ give X,Y,DEGREES; for a path, then X,Y of each point: red:path@14,4,180,13,6."
+            'After @ give X,Y,DEGREES. For a path, add X,Y of each point: "red:path@14,4,180,13,6".'
         )
         raise refuse("--robot", text, cure)
     start = (numbers[0], numbers[1], math.radians(numbers[2])) if numbers else None

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from frcsim_bridge import shell
 from frcsim_bridge.wire import DEFAULT_PORT
 from frcsim_py.cli import halsim, options
 from frcsim_py.cli.terminal import note
@@ -77,5 +78,6 @@ def serve(
     else:
         port = port or DEFAULT_PORT
         session = launch_session(settings, link=ZeroMQLink(port))
-        note(f'Waiting for the robot. Start it with: frcsim attach "{project}" --port {port}')
+        attach = shell.frcsim("attach", project, "--port", port)
+        note(f"Waiting for the robot. Start it with: {attach}")
     match.play(session)

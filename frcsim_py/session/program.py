@@ -215,7 +215,7 @@ class Program:
                 f"[start.heading] The robot faces {math.degrees(true[2]):z.0f}°, but its code "
                 f"believes {math.degrees(yaw):z.0f}°, so field-relative driving will be turned. To "
                 f"agree with the code, pass "
-                f"--start {true[0]:g},{true[1]:g},{math.degrees(yaw):z.0f}."
+                f'--start "{true[0]:g},{true[1]:g},{math.degrees(yaw):z.0f}".'
             )
             self.remarks.append(Remark(text, True))
 

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from frcsim_bridge import hil_wire
+from frcsim_bridge import hil_wire, shell
 from frcsim_bridge.seasons import SEASONS, Controller
 from frcsim_py import files
 from frcsim_py.errors import InputError, SimulationError
@@ -132,7 +132,7 @@ def set_armed(address: Address, armed: bool) -> tuple[str, bool]:
     try:
         import paramiko
     except ImportError:
-        cure = "Install it with: pip install paramiko"
+        cure = f"Install it with: {shell.pip_install('paramiko')}"
         raise InputError("python.missing-package", "", "This needs paramiko.", cure) from None
     logging.getLogger("paramiko").addHandler(logging.NullHandler())  # it would print tracebacks
     host = _first_to_answer(address)

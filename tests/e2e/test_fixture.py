@@ -77,13 +77,13 @@ def test_the_example_passes_and_its_failures_read_well_on_two_workers(tmp_path):
 
     flipped = failures["flipped"]
     assert re.search(r"assert [12]\.\d+ > 4", flipped) and "It spun on the spot" in flipped
-    _, *command, view = shlex.split(re.search("Watch it with: (.*)", flipped)[1])
+    *command, view = shlex.split(re.search("Watch it with: .*? (replay .*)", flipped)[1])
     replayed = json.loads(support.frcsim(*command, "--json").stdout)
     assert view == "--view" and Path(command[1]).is_relative_to(tmp_path / "flipped é" / ".frcsim")
     assert replayed["reproduced"] and f"assert {replayed['pose']['x']} > 4" in flipped
 
     crashing = failures["crashing"]
-    assert "ZeroDivisionError" in crashing and "frcsim replay" in crashing
+    assert "ZeroDivisionError" in crashing and "Watch it with: " in crashing
     assert "session.py" not in crashing and len(crashing.splitlines()) < 40
 
 

@@ -140,7 +140,7 @@ def test_a_reset_into_a_wall_is_refused_with_a_warning(tmp_path):
 def test_teleop_from_a_heading_that_the_code_doesnt_expect_is_pointed_out(tmp_path):
     summary, pose = run_resets(tmp_path, "--teleop", 0.1)
     assert pose == pytest.approx([2, 4, 0], abs=1e-3)
-    assert f"--start 2,4,{math.degrees(3):.0f}" in summary["warnings"][0]
+    assert f'--start "2,4,{math.degrees(3):.0f}"' in summary["warnings"][0]
 
 
 def test_a_missing_vendor_library_gives_the_install_command(tmp_path):

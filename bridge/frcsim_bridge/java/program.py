@@ -3,12 +3,11 @@
 import importlib.util
 import json
 import re
-import sys
 import time
 from pathlib import Path
 from typing import NoReturn
 
-from frcsim_bridge import exits, team_simulation, wire
+from frcsim_bridge import exits, shell, team_simulation, wire
 from frcsim_bridge.adapters.base import registry
 from frcsim_bridge.connection import StreamClient, checked
 from frcsim_bridge.events import RobotEvents
@@ -127,7 +126,7 @@ class Program:
             _refuse_phoenix("wpilib.unsupported", cause, cure)
         elif importlib.util.find_spec("phoenix6") is None:
             cause = "A CTRE device needs CTRE's Python package, which isn't installed."
-            cure = f'Install it with: "{sys.executable}" -m pip install "phoenix6==26.*"'
+            cure = f"Install it with: {shell.pip_install('phoenix6==26.*')}"
             _refuse_phoenix("python.missing-package", cause, cure)
         elif classes.has(PHOENIX_DEVICE):
             from frcsim_bridge.java import phoenix6  # It takes most of a second.

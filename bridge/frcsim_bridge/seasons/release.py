@@ -1,10 +1,10 @@
 """Which release of WPILib this Python has, and what to say when it lacks something."""
 
 import re
-import sys
 
 from wpiutil.version import version
 
+from frcsim_bridge import shell
 from frcsim_bridge.seasons import wpilib2026, wpilib2027
 from frcsim_bridge.seasons.interface import OriginName, Season
 
@@ -58,5 +58,5 @@ def explain(error: BaseException) -> str | None:
 
 def install_command(package: str) -> str:
     """Left to itself, pip would take the latest stable season's, and replace WPILib to match."""
-    early = " --pre" if _is_early(VERSION) else ""
-    return f'"{sys.executable}" -m pip install{early} {package} wpilib=={VERSION}'
+    early = ["--pre"] if _is_early(VERSION) else []
+    return shell.pip_install(*early, package, f"wpilib=={VERSION}")

@@ -6,6 +6,7 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from frcsim_bridge import shell
 from frcsim_py import files
 from frcsim_py.errors import InputError
 
@@ -35,7 +36,7 @@ def check_plot_path(path: Path) -> None:
         raise InputError("value.unknown", "--plot", f'"{path.name}" is no kind of picture.', cure)
     PLOT.check(path)
     if importlib.util.find_spec("matplotlib") is None:
-        cure = "Install it with: pip install matplotlib"
+        cure = f"Install it with: {shell.pip_install('matplotlib')}"
         raise InputError("python.missing-package", "--plot", "It needs matplotlib.", cure)
 
 

@@ -19,6 +19,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from frcsim_bridge import shell
 from frcsim_py.errors import InputError, SimulationError
 from frcsim_py.workflows.trials.loaded import Digests, digests_now
 from frcsim_py.workflows.trials.workers import Jobs, Results, Workers, crashed, from_computer
@@ -59,7 +60,7 @@ def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        cure = 'Install it with: pip install "dask[distributed]"'
+        cure = f"Install it with: {shell.pip_install('dask[distributed]')}"
         raise InputError("python.missing-package", "--scheduler", "It needs Dask.", cure) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say it without a traceback
     try:
