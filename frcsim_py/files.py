@@ -1,11 +1,11 @@
 """Reading text as people save it, and writing files so that a failure loses nothing."""
 
-import codecs
 import contextlib
 import errno
 import io
 import itertools
 import json
+import logging
 import os
 import re
 import shutil
@@ -37,6 +37,7 @@ SYNTAX_CURES = {
 }
 # What word processors and web pages put in place of plain quotes, spaces and minus signs.
 TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "\u00a0": " ", "\u2212": "-", "\u200b": None})
+logging.getLogger("bs4.dammit").disabled = True  # it would warn of every empty file
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
@@ -52,15 +53,18 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
     return data
 
 
+def decode(data: bytes, code_page: str = "cp1252") -> str:
+    """What a byte-order mark says, else UTF-8, else the code page. Every line ends with \\n."""
+    from bs4.dammit import UnicodeDammit  # commands that read no text start sooner
+
+    # Latin-1 takes any bytes, so the library never goes on to guess.
+    text = UnicodeDammit(data, user_encodings=["utf-8", code_page, "latin-1"]).unicode_markup
+    return re.sub(r"\r\n?", "\n", text or "")
+
+
 def read_text(path: Path, most_bytes: int) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, with any line ends."""
-    data = read_bytes(path, most_bytes)
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+    """Without the Ctrl-Z with which cmd's `copy` may end a file."""
+    return decode(read_bytes(path, most_bytes)).rstrip("\x1a")
 
 
 def parse_json(text: str) -> Any:

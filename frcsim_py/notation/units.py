@@ -10,6 +10,7 @@ from pydantic import AfterValidator, GetPydanticSchema
 from pydantic_core import core_schema
 
 from frcsim_py.notation.section import Problem
+from frcsim_py.notation.unit_sizes import size_of
 from frcsim_py.notation.usual import CHECKED, LOSS_GIVEN, PERCENT, Usual
 
 DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
@@ -20,7 +21,9 @@ QUANTITY = re.compile(
 CLOCK = re.compile(r"(\d+):([0-5]\d(?:\.\d+)?)")  # "2:20"
 FEET_AND_INCHES = re.compile(r"""(\d+ ?(?:['′’]|ft|feet))[ -]?(\d.*(?:["″”]|''|in\w*))""", re.I)
 STAGE_SIGN = re.compile(r"(?<=[\d)]) ?[*×x] ?(?=[\d(])")  # in "50/14 * 17/27"
+# pint would work out any arithmetic, such as 9**9**9, so it is given only names and small powers.
 UNIT = re.compile(r"(?:[^\W\d]++(?:\^-?\d)?[ */]*){1,5}")
+# What people type, and the spelling that pint knows.
 SPELLINGS = {
     r"\"|''|″|”|“": "in",
     r"'|′|’": "ft",
@@ -40,26 +43,7 @@ SPELLINGS = {
     r"(?i)\b(rot|rotations?|revs?)\b": "turn",
     r"Ohm": "ohm",
 }
-# Loading pint takes half a second of every start, and most files use only these.
-EVERYDAY = {
-    ("in", "m"): 0.0254,
-    ("ft", "m"): 0.3048,
-    ("mm", "m"): 0.001,
-    ("m", "m"): 1.0,
-    ("lb", "kg"): 0.45359237,
-    ("kg", "kg"): 1.0,
-    ("lbf", "N"): 0.45359237 * 9.80665,
-    ("deg", "rad"): math.pi / 180,
-    ("turn", "rad"): math.tau,
-}
 LARGEST = 1e9
-
-
-@functools.cache
-def _registry() -> Any:
-    import pint
-
-    return pint.UnitRegistry()
 
 
 @functools.cache
@@ -67,20 +51,14 @@ def _factor(unit: str, wanted: str) -> float | None:
     """How many of the wanted SI unit make one of this, or None if it is something else."""
     for pattern, plain in SPELLINGS.items():
         unit = re.sub(pattern, plain, unit)
-    if (unit.lower(), wanted) in EVERYDAY:
-        return EVERYDAY[unit.lower(), wanted]
-    if not UNIT.fullmatch(unit):
+    if not UNIT.fullmatch(unit) or (target := size_of(wanted)) is None:
         return None
-    target = _registry().Quantity(1, wanted).to_base_units()
     for cased in (unit.lower(), unit, unit.upper()):  # so "20 Ms" isn't 20 megaseconds
         as_force = re.sub(r"\b(?:(lb|oz|kg)s?|pounds?)\b", lambda m: f"{m[1] or 'lb'}f", cased)
-        for spelling in (cased, as_force):
-            try:
-                given = _registry().Quantity(1, spelling).to_base_units()
-            except Exception:  # pint's parser raises many kinds
-                continue
-            if given.units == target.units:  # unlike dimensions, these tell a radian from a ratio
-                return float(given.magnitude / target.magnitude)
+        for given in map(size_of, (cased, as_force)):
+            # Unlike dimensions, base units tell a radian from a ratio.
+            if given is not None and given[1] == target[1]:
+                return given[0] / target[0]
     return None
 
 
@@ -94,12 +72,12 @@ def _parse_quantity(text: str, wanted: str, example: str) -> float:
         cause = f'"{text:.40}" could be a reduction or a step up.'
         cure = f'Write "{denominator}:{numerator}" for a reduction, or "{numerator}/{denominator}".'
         raise Problem("value.ambiguous", cause, cure)
-    factors = (_factor(unit, each) for each in wanted.split(" or ")) if unit else [1.0]
-    factor = next(filter(None, factors), None)
-    if factor is None:
+    sizes = (_factor(unit, each) for each in wanted.split(" or ")) if unit else [1.0]
+    size = next(filter(None, sizes), None)
+    if size is None:
         raise Problem("value.wrong-unit", f'"{unit:.40}" is not a unit that fits here.', cure)
     amount = float(whole or 0) + float(numerator) / float(denominator or 1)
-    return (-amount if sign == "-" else amount) * factor
+    return (-amount if sign == "-" else amount) * size
 
 
 def _parse_text(text: str, wanted: str, example: str) -> float:

@@ -68,11 +68,8 @@ def _run(command: list[str], project: Path, jdk: Path) -> tuple[int, str]:
             printed = process.stdout.read()
         finally:
             stop_supervisor(process)
-    try:
-        text = printed.decode()
-    except UnicodeDecodeError:  # on Windows, Java prints in the system's code page
-        text = printed.decode(locale.getencoding(), errors="replace")
-    return process.returncode, text.replace("\r\n", "\n")
+    # On Windows, Java may print in the system's code page.
+    return process.returncode, files.decode(printed, locale.getencoding())
 
 
 def _shorten(text: str) -> str:

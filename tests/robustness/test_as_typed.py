@@ -6,9 +6,9 @@ import math
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from frcsim_py import InputError
+from frcsim_py import InputError, files
 from frcsim_py.field.loading import BUILT_IN, load_field
-from frcsim_py.notation import units
+from frcsim_py.notation import unit_sizes, units
 from frcsim_py.robot.model import load_model
 from frcsim_py.workflows.discovery.tool_files import Document, read_tool_files
 from support import ROBOTS, TANK_TOML
@@ -49,6 +49,32 @@ def saved(tmp_path):
 def test_quantities(kind, texts, expected):
     for text in texts:
         assert TypeAdapter(kind).validate_python(text) == pytest.approx(expected, rel=1e-12), text
+
+
+def test_a_unit_is_exact_and_the_same_from_the_cache_or_past_a_spoilt_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(unit_sizes, "KEPT", kept := tmp_path / "new" / "units.json")
+    exact = {"in": INCH, "ft": 0.3048, "lb": POUND, "lbf": POUND * GRAVITY, "deg": math.pi / 180}
+
+    def in_a_new_process():
+        unit_sizes._answers.cache_clear()
+        assert unit_sizes.size_of("nonsense") is None
+        return {unit: unit_sizes.size_of(unit)[0] for unit in exact}
+
+    assert in_a_new_process() == exact
+    kept.write_text('{"in": [0.02')
+    assert in_a_new_process() == exact
+    monkeypatch.setattr(unit_sizes, "_registry", None)
+    assert in_a_new_process() == exact
+    unit_sizes._answers.cache_clear()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_short_file_is_never_taken_for_another_encoding(encoding, caplog):
+    for text in ("90°", "3½ in", "50×3", "é", "“6 in”", "a", "# coding: koi8-r é"):
+        for end in ("", "\n", "\r\n", "\r"):
+            assert files.decode((text + end).encode(encoding)) == text + "\n" * bool(end)
+    assert files.decode(b"") == "" and not caplog.records
+    assert files.decode("错误".encode("gbk"), "gbk") == "错误"
 
 
 @pytest.mark.parametrize(

@@ -1,32 +1,33 @@
 """The units that a log may be in, and the words for them."""
 
-import math
 import re
 from typing import Literal, NamedTuple
+
+from frcsim_py.notation.unit_sizes import size_of
+
+Measured = Literal["length", "angle", "rotor"]  # an angle is the output shaft's
 
 
 class Unit(NamedTuple):
     """Of a position, or with "per second" of a velocity."""
 
     name: str
-    measures: Literal["length", "angle", "rotor"]  # an angle is the output shaft's
+    measures: Measured
     size: float  # m or rad
 
 
-UNITS = {
-    unit.name: unit
-    for unit in (
-        Unit("m", "length", 1.0),
-        Unit("ft", "length", 0.3048),
-        Unit("in", "length", 0.0254),
-        Unit("rad", "angle", 1.0),
-        Unit("deg", "angle", math.pi / 180),
-        Unit("turns", "angle", math.tau),
-        Unit("rpm", "angle", math.tau / 60),
-        Unit("rotor-turns", "rotor", math.tau),
-        Unit("rotor-rpm", "rotor", math.tau / 60),
-    )
+def _unit(name: str, measures: Measured) -> Unit:
+    size = size_of(name.removeprefix("rotor-"))
+    assert size is not None
+    return Unit(name, measures, size[0])
+
+
+NAMES: dict[Measured, str] = {
+    "length": "m ft in",
+    "angle": "rad deg turns rpm",
+    "rotor": "rotor-turns rotor-rpm",
 }
+UNITS = {name: _unit(name, kind) for kind, names in NAMES.items() for name in names.split()}
 SPELLINGS = {
     "m": "m meter meters metre metres mps",
     "ft": "ft foot feet",

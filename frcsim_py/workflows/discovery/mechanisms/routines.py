@@ -6,6 +6,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from frcsim_bridge.wire import Mode
+from frcsim_py.errors import InputError
+from frcsim_py.files import read_text
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.programs.projects import deploy_folder
 from frcsim_py.session.chooser import choose_auto, list_choosers
@@ -14,6 +16,7 @@ from frcsim_py.workflows.discovery.mechanisms.flight import Flights
 from frcsim_py.workflows.discovery.mechanisms.machine import LauncherPlan, Part
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import BY_VELOCITY, Frame, Rehearsal, Take
 from frcsim_py.workflows.discovery.mechanisms.roles import is_running
+from frcsim_py.workflows.discovery.tool_files import LARGEST_FILE
 
 AUTONOMOUS, LANDING, HOMING = 20.0, 2.5, 2.0  # s
 ENOUGH_SHOTS = 14  # well over a robot's preloads, so it has collected too
@@ -26,8 +29,8 @@ TURNED = 2.0  # rad of a turret's rotor
 
 def _values(path: Path, key: str) -> list[str]:
     try:
-        return re.findall(rf'"{key}":\s*"([^"]*)"', path.read_text("utf-8", "replace"))
-    except OSError:
+        return re.findall(rf'"{key}":\s*"([^"]*)"', read_text(path, LARGEST_FILE))
+    except InputError:
         return []
 
 
