@@ -24,10 +24,9 @@ class Frcsim:
             arguments = ["run", *arguments]
         for command in app.registered_commands:
             function = command.callback
-            if function is not None and function.__name__ == arguments[0]:
-                takes_project = {"project", "projects"} & inspect.signature(
-                    function
-                ).parameters.keys()
-                arguments[1:1] = [str(project_path)] if takes_project else []
+            if function is None or function.__name__.replace("_", "-") != arguments[0]:
+                continue
+            if {"project", "projects"} & inspect.signature(function).parameters.keys():
+                arguments.insert(1, str(project_path))
         sys.argv[1:] = arguments
         main()

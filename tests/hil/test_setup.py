@@ -4,6 +4,7 @@ import contextlib
 import json
 import socket
 import subprocess
+import sys
 import threading
 
 import paramiko
@@ -63,6 +64,13 @@ def test_the_copy_is_replaced_unless_that_would_lose_an_edit(tmp_path):
         assert (copy / name).read_text() == "mine"
         (copy / name).unlink()
     assert {path.name for path in project.iterdir()} == {"robot.py", "frcsim.toml", copy.name}
+
+
+def test_robotpy_gives_the_project_to_a_command_with_a_hyphen(tmp_path):
+    command = [sys.executable, "-m", "robotpy", "frcsim", "hil-install"]
+    result = subprocess.run(command, cwd=write_project(tmp_path, "pass"), capture_output=True)
+    assert result.returncode == 0, result.stderr
+    assert (tmp_path / "frcsim_bridge" / "copy.json").is_file()
 
 
 def test_a_copy_from_an_older_release_is_replaced(tmp_path):
