@@ -142,7 +142,7 @@ def test_a_modules_zero_that_nothing_confirms_is_said(read):
 def test_every_logger_gives_the_same_tank(shape, read):
     log = read(shape(TANK))
     assert_wheels(log, TANK)
-    assert log.notes == [] and log.wheels[0].device == "sparkmax"
+    assert log.notes == []
 
 
 @pytest.mark.parametrize(

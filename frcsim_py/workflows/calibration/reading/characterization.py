@@ -117,7 +117,7 @@ def read_characterization(text: str, file: str) -> Characterization:
         kind = kind or ("drivetrain" if len(sides) == 2 else "simple")
         part, spins = "drive" * kind.startswith("drivetrain"), name == "track-width"
         time = columns[0] - columns[0, 0] + (tests[-1].end + 1 if tests else 0)
-        tests.append(Span(name, test, float(time[0]), float(time[-1]) + USUAL_LOOP, "", part))
+        tests.append(Span(name, test, float(time[0]), float(time[-1]) + USUAL_LOOP, part))
         others = {"battery voltage": battery, "gyro rad": gyro}
         found = {("", label): columns[at] for label, at in others.items() if at is not None}
         for side, (volts, position, velocity) in sides.items():

@@ -45,7 +45,6 @@ BATTERIES = [
     r"(talonfxs?|spark\w*)-\d+/((supply|bus|input)_?)?voltage$",
 ]
 TOTAL_CURRENT = (r"total.?current",)
-BROWNOUT = (r"browned.?out$",)
 LEAST_BATTERY = 3.0  # V
 
 Progress = Callable[[str, float], object]  # what is being done, and the share of it that is
@@ -181,7 +180,6 @@ def _read(
         contents.log,
         battery=_first(batteries, patterns, LEAST_BATTERY, MOST_VOLTS),
         total_current=_first(entries, TOTAL_CURRENT, 0, 1000),
-        brownout=_first(entries, BROWNOUT, 0, 1),
     )
     placed, rest = _give_unnamed(contents, parts, wanted)
     if names := [m.name for m in rest if m.is_driven and m.is_sensed]:

@@ -78,5 +78,5 @@ def test_spans(entries: Sequence[Entry], parts: Parts, end: float) -> list[Span]
             if match := STATE.fullmatch(state):
                 test: Test = "dynamic" if match[1].lower() == "dynamic" else "quasistatic"
                 name = f"{test}-{match[2].lower()}"
-                spans.append(Span(name, test, start, stop, " ".join(words), part))
+                spans.append(Span(name, test, start, stop, part))
     return spans

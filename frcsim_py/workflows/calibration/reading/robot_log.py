@@ -63,7 +63,6 @@ class MotorLog:
     position: Series | None = None
     velocity: Series | None = None
     current: Series | None = None  # A through one motor's windings, without a sign
-    device: str = ""  # the kind of controller, such as "sparkmax", if the log says
     speed_ratio: float = 1.0  # its speed for each volt, over what the model's gearing allows
     logged_in: Unit | None = None  # the unit that its motion was read as
 
@@ -80,8 +79,7 @@ class Span(NamedTuple):
     test: Test
     start: float  # s
     end: float
-    routine: str = ""  # the name of SysId's routine, if it has one
-    part: str = ""  # "drive", "steering" or the mechanism, if the routine's name says
+    part: str = ""  # "drive", "steering" or the mechanism, if the name of SysId's routine says
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,6 @@ class RobotLog:
     heading: Series | None = None  # the gyro's: rad, anticlockwise, unwrapped, from any zero
     battery: Series | None = None  # V
     total_current: Series | None = None  # A from the battery
-    brownout: Series | None = None  # 1 while the controller had cut its outputs
     enabled: list[Span] = field(default_factory=list)  # all of the log, if it doesn't say
     tests: list[Span] = field(default_factory=list)  # SysId's
     odometry: Series | None = None  # the code's own pose, which may take in vision or be reset

@@ -268,23 +268,11 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
         Series(current.time, abs(current.values), current.source)
         if current and len(current.time)
         else None,
-        _kind_of(motor, box),
         per_volt * size * box.volts_per_speed,
         unit,
     )
     context.notes.extend(notes)
     return log.reversed() if per_volt < 0 and _are_volts_reversed(volts, spans, box) else log
-
-
-def _kind_of(motor: Motor, box: Gearbox) -> str:
-    kind = motor.device[0] if motor.device else ""
-    if kind == "spark":
-        kind = (
-            "sparkflex"
-            if any(e.device.kind == "sparkflex" for e in box.shaft.motors)
-            else "sparkmax"
-        )
-    return kind
 
 
 def _are_volts_reversed(volts: Series, spans: Sequence[Span], box: Gearbox) -> bool:
