@@ -12,12 +12,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.ndimage import median_filter
 
-from frcsim_py.workflows.calibration.collisions import widened
 from frcsim_py.workflows.calibration.parameters import Values
 from frcsim_py.workflows.calibration.parts import Part
 from frcsim_py.workflows.calibration.residuals import as_logged
 from frcsim_py.workflows.calibration.runs import Run
-from frcsim_py.workflows.calibration.sampling import smoothed
+from frcsim_py.workflows.calibration.sampling import smoothed, widened
 from frcsim_py.workflows.calibration.stretches import LEAST_VOLTS
 from frcsim_py.world.checks import Array
 

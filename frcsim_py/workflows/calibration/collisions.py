@@ -7,25 +7,19 @@ where volts are left over in the direction in which the robot is being driven.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d
 
 from frcsim_py.workflows.calibration import odometry
 from frcsim_py.workflows.calibration.parts import DrivePart
+from frcsim_py.workflows.calibration.reading.noise import Mask, spread_of
 from frcsim_py.workflows.calibration.runs import Run
-from frcsim_py.workflows.calibration.sampling import smoothed, spread_of
+from frcsim_py.workflows.calibration.sampling import smoothed, widened
 from frcsim_py.world.checks import Array
 
-Mask = NDArray[np.bool_]
 SMOOTHING = 0.2  # s
 MARGIN = 0.2  # s on each side that go with a collision
 ROLLING = 0.05  # m/s
 LEAST_VOLTS = 0.7  # left over; on most drives it is a push of about 100 N
 DEVIATIONS = 4.0  # of the usual volts left over, if that is more
-
-
-def widened(mask: Mask, seconds: float, period: float) -> Mask:
-    return np.asarray(maximum_filter1d(mask, 2 * round(seconds / period) + 1))
 
 
 def _terms(run: Run) -> Array:

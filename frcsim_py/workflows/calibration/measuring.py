@@ -7,9 +7,10 @@ import numpy as np
 from frcsim_py.workflows.calibration import odometry
 from frcsim_py.workflows.calibration.fitting import block_covariance
 from frcsim_py.workflows.calibration.parts import DrivePart, Part
+from frcsim_py.workflows.calibration.reading.noise import spread_of
 from frcsim_py.workflows.calibration.reading.robot_log import RobotLog, Series
 from frcsim_py.workflows.calibration.runs import Run
-from frcsim_py.workflows.calibration.sampling import sensed, smoothed, spread_of
+from frcsim_py.workflows.calibration.sampling import sensed, smoothed
 from frcsim_py.world.checks import Array
 
 SMOOTHING = 0.2  # s

@@ -20,6 +20,7 @@ from frcsim_py.workflows.calibration.parameters import (
     changed_model,
 )
 from frcsim_py.workflows.calibration.parts import Part
+from frcsim_py.workflows.calibration.reading.noise import spread_of
 from frcsim_py.workflows.calibration.runs import Run
 from frcsim_py.world.checks import Array
 
@@ -95,7 +96,7 @@ class Residuals:
         """Take each kind's noise to be its spread at these values."""
         if (groups := self._groups(values)) is not None:
             floors = (LEAST_NOISE / self.part.volts_per_speed, LEAST_TURN_NOISE)
-            spreads = [sampling.spread_of(each[abs(each) > 1e-9]) for each in groups]
+            spreads = [spread_of(each[abs(each) > 1e-9]) for each in groups]
             self.scales = np.repeat(np.maximum(spreads, floors), [len(each) for each in groups])
 
     def times(self) -> Array:

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from frcsim_py.workflows.calibration import sampling
+from frcsim_py.workflows.calibration.reading.noise import noise_of
 from frcsim_py.workflows.calibration.reading.robot_log import MotorLog, RobotLog, Series, Span, Test
 from frcsim_py.world.checks import Array
 
@@ -60,7 +61,7 @@ class Run:
     @cached_property
     def start_speed(self) -> Array:
         """From near rest, a sensor's average would take in the start that is about to come."""
-        first, still = self.velocity[0], max(3 * sampling.noise_of(self.velocity), LEAST_SPEED)
+        first, still = self.velocity[0], max(3 * noise_of(self.velocity), LEAST_SPEED)
         if self.starts_in_motion:
             return np.asarray(self.speed[0])
         return np.asarray(first * (abs(first) > still))

@@ -1,16 +1,17 @@
 """Putting a log's signals on one even grid of times, and the filters that sensors apply."""
 
-import math
+import itertools
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.ndimage import correlate1d, uniform_filter1d
+from scipy.ndimage import correlate1d, maximum_filter1d, uniform_filter1d
 
+from frcsim_py.workflows.calibration.reading.noise import Mask
 from frcsim_py.workflows.calibration.reading.robot_log import MotorLog, Series
 from frcsim_py.world.checks import Array
 
 STEP = 0.005  # s: the simulator's, of which a sample is a whole number
 LONGEST_PERIOD = 0.02  # s
-MEDIAN_TO_DEVIATION = 1.4826  # of the size of Gaussian noise
 SLOPE_WINDOW = 0.1  # s over which a position's change gives a speed
 LONGEST_LAG = 0.3  # s
 TAPS = 31  # points at which a moving average is taken
@@ -32,6 +33,24 @@ def smoothed(values: Array, seconds: float, period: float) -> Array:
     return np.asarray(uniform_filter1d(values, size, axis=0, mode="nearest"))
 
 
+def widened(mask: Mask, seconds: float, period: float) -> Mask:
+    """Also true for this long before and after each true sample."""
+    return np.asarray(maximum_filter1d(mask, 2 * round(seconds / period) + 1))
+
+
+def true_spans(mask: Mask) -> list[tuple[int, int]]:
+    """The start and end of each unbroken series of true samples, as for a slice."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def pieces_of(mask: Mask, most_samples: float) -> Iterator[slice]:
+    """The true samples, cut into equal pieces wherever too many follow each other."""
+    for start, end in true_spans(mask):
+        cuts = np.linspace(start, end, int((end - start) / most_samples) + 2).astype(int)
+        yield from itertools.starmap(slice, itertools.pairwise(cuts.tolist()))
+
+
 def sensed(values: Array, latency: float, window: float, period: float) -> Array:
     """As a sensor gives them: a moving average over `window`, whose middle is `latency` ago."""
     places = (np.linspace(-window / 2, window / 2, TAPS) - latency) / period
@@ -41,16 +60,6 @@ def sensed(values: Array, latency: float, window: float, period: float) -> Array
     np.add.at(weights, before.astype(int), (1 - share) / TAPS)
     np.add.at(weights, before.astype(int) + 1, share / TAPS)
     return np.asarray(correlate1d(values, weights, axis=0, mode="nearest"))
-
-
-def spread_of(errors: Array) -> float:
-    """A standard deviation that outliers hardly move."""
-    return MEDIAN_TO_DEVIATION * float(np.median(abs(errors))) if errors.size else 0.0
-
-
-def noise_of(values: Array) -> float:
-    """From the second differences down the rows, which smooth motion hardly moves."""
-    return spread_of(np.diff(values, 2, axis=0)) / math.sqrt(6)
 
 
 def updates_of(position: Series) -> Series:

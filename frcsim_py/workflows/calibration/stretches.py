@@ -9,12 +9,13 @@ from dataclasses import replace
 import numpy as np
 
 from frcsim_py.errors import InputError, suggest
-from frcsim_py.workflows.calibration import odometry, runs, sampling
-from frcsim_py.workflows.calibration.collisions import Mask, find_collisions, widened
+from frcsim_py.workflows.calibration import odometry, runs
+from frcsim_py.workflows.calibration.collisions import find_collisions
 from frcsim_py.workflows.calibration.parts import DrivePart, Part, SteeringPart
+from frcsim_py.workflows.calibration.reading.noise import Mask, noise_of
 from frcsim_py.workflows.calibration.reading.robot_log import MotorLog, RobotLog, Span
 from frcsim_py.workflows.calibration.runs import Run
-from frcsim_py.workflows.calibration.sampling import smoothed
+from frcsim_py.workflows.calibration.sampling import pieces_of, smoothed, widened
 
 SMOOTHING = 0.1  # s
 FEWEST_SAMPLES = 10
@@ -33,7 +34,7 @@ MOST_SECONDS = 60.0  # that are fitted, and that are held out
 
 def is_moving(run: Run, part: Part) -> Mask:
     """Where the smoothed speed of any gearbox stands clear of the noise."""
-    noise = sampling.noise_of(run.velocity) * math.sqrt(run.period / SMOOTHING)
+    noise = noise_of(run.velocity) * math.sqrt(run.period / SMOOTHING)
     speed = abs(smoothed(run.speed, SMOOTHING, run.period)).max(axis=1)
     return np.asarray(speed > max(5 * noise, LEAST_VOLTS / part.volts_per_speed))
 
@@ -103,14 +104,6 @@ def _turns(run: Run, part: Part) -> bool:
     return bool(rates[rates > LEAST_TURN_RATE].sum() * run.period > LEAST_TURN)
 
 
-def _pieces(usable: Mask, most_samples: float) -> Iterator[slice]:
-    edges = [0, *(np.flatnonzero(usable[1:] != usable[:-1]) + 1).tolist(), len(usable)]
-    for start, end in itertools.pairwise(edges):
-        if usable[start]:
-            cuts = np.linspace(start, end, int((end - start) / most_samples) + 2).astype(int)
-            yield from (slice(a, b) for a, b in itertools.pairwise(cuts.tolist()))
-
-
 def _cut(whole: Run, part: Part, usable: Mask, ends: tuple[float, float]) -> Iterator[Run]:
     moving, side = is_moving(whole, part), np.zeros(len(usable), int)
     if whole.test == "match":
@@ -126,7 +119,7 @@ def _cut(whole: Run, part: Part, usable: Mask, ends: tuple[float, float]) -> Ite
             moving & (side * smoothed(whole.speed[:, 0], SMOOTHING, whole.period) > 0)
         )
     longest = MATCH_WINDOW if whole.test == "match" else LONGEST_RUN
-    for span in _pieces(usable, longest / whole.period):
+    for span in pieces_of(usable, longest / whole.period):
         if (
             moving[span].sum() >= FEWEST_SAMPLES
             and (run := whole.cut(span)).volts[moving[span]].any()

@@ -1,6 +1,5 @@
 """Replaying a log's volts through the whole simulated robot, a stretch at a time."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,6 +16,7 @@ from frcsim_py.workflows.calibration.reading import advice
 from frcsim_py.workflows.calibration.reading.logs import Progress
 from frcsim_py.workflows.calibration.reading.robot_log import RobotLog
 from frcsim_py.workflows.calibration.runs import Run
+from frcsim_py.workflows.calibration.sampling import pieces_of, true_spans
 from frcsim_py.world.checks import Array
 
 APART = 0.1  # m: from here on, the two robots have parted
@@ -72,8 +72,8 @@ def _collisions(log: RobotLog, part: DrivePart) -> Iterator[tuple[float, float]]
     for run, mask in zip(runs, find_collisions(part, runs), strict=True):
         for test in log.tests:  # SysId's tests are replayed whole
             mask &= (run.start + run.time < test.start) | (run.start + run.time > test.end)
-        edges = run.start + run.period * np.flatnonzero(np.diff(mask, prepend=False, append=False))
-        yield from zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True)
+        for start, end in true_spans(mask):
+            yield run.start + run.period * start, run.start + run.period * end
 
 
 def _joined(runs: Sequence[Run], log: RobotLog, part: DrivePart, seconds: float) -> list[Run]:
@@ -84,12 +84,7 @@ def _joined(runs: Sequence[Run], log: RobotLog, part: DrivePart, seconds: float)
         for run in (each for each in runs if each.test == whole.test):
             if 0 <= (first := round((run.start - whole.start) / whole.period)) < len(is_kept):
                 is_kept[first : first + len(run.volts)] = True
-        for start, end in np.flatnonzero(np.diff(is_kept, prepend=False, append=False)).reshape(
-            -1, 2
-        ):
-            count = int((end - start) * whole.period / seconds) + 1
-            cuts = np.linspace(start, end, count + 1).astype(int).tolist()
-            pieces += [whole.cut(slice(*ends)) for ends in itertools.pairwise(cuts)]
+        pieces += map(whole.cut, pieces_of(is_kept, seconds / whole.period))
     return sorted(pieces, key=lambda run: run.start)
 
 

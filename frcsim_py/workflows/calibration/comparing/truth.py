@@ -6,9 +6,9 @@ import numpy as np
 
 from frcsim_py.robot.drives import AnyDrive
 from frcsim_py.workflows.calibration import odometry
+from frcsim_py.workflows.calibration.reading.noise import spread_of
 from frcsim_py.workflows.calibration.reading.robot_log import RobotLog, Series
 from frcsim_py.workflows.calibration.runs import Run
-from frcsim_py.workflows.calibration.sampling import spread_of
 from frcsim_py.world.checks import Array
 
 NEAR_AN_END = 0.4  # s: a camera's poses this near to an end of the stretch fix that end

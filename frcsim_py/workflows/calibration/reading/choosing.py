@@ -12,9 +12,14 @@ from frcsim_py.errors import InputError
 from frcsim_py.workflows.calibration.reading import scaling
 from frcsim_py.workflows.calibration.reading.gearboxes import Gearbox
 from frcsim_py.workflows.calibration.reading.motors import Motor
-from frcsim_py.workflows.calibration.reading.noise import likeness, smoothed
-from frcsim_py.workflows.calibration.reading.robot_log import USUAL_LOOP, MotorLog, Series, Span
-from frcsim_py.workflows.calibration.reading.scaling import TOGETHER, Context
+from frcsim_py.workflows.calibration.reading.noise import likeness
+from frcsim_py.workflows.calibration.reading.robot_log import MotorLog, Series, Span
+from frcsim_py.workflows.calibration.reading.scaling import Context
+from frcsim_py.workflows.calibration.reading.signals import (
+    TOGETHER,
+    sampled,
+    unwrapped,
+)
 from frcsim_py.world.checks import Array
 
 DRIVEN_BY = 0.5  # a correlation: this motion could come from those volts
@@ -22,22 +27,11 @@ MOST_CANDIDATES = 12
 MOTION = ("velocity", "position")
 
 
-def sampled(series: Series, spans: Sequence[Span], as_slope: bool = False) -> Array:
-    """Smoothed, at the same times for every signal."""
-    pieces = [
-        smoothed(grid, scaling.slope_of(series, grid) if as_slope else series.held(grid))
-        if len(series.time)
-        else 0 * grid
-        for grid in scaling.grids(spans, USUAL_LOOP)
-    ]
-    return np.concatenate([np.zeros(0), *pieces])
-
-
 def _speeds(motor: Motor, role: str, spans: Sequence[Span]) -> Array:
     entry = motor.roles[role]
     if role == "velocity":
         return sampled(entry.series, spans)
-    return sampled(scaling.unwrapped(entry), spans, as_slope=True)
+    return sampled(unwrapped(entry), spans, as_slope=True)
 
 
 def _effort(motor: Motor) -> Series:

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from frcsim_py.workflows.calibration.reading import scaling
-from frcsim_py.workflows.calibration.reading.choosing import sampled
 from frcsim_py.workflows.calibration.reading.entries import Entry
 from frcsim_py.workflows.calibration.reading.gearboxes import Gearbox
 from frcsim_py.workflows.calibration.reading.motors import ROLES, UNMEASURED, WISHES
 from frcsim_py.workflows.calibration.reading.noise import likeness
 from frcsim_py.workflows.calibration.reading.robot_log import USUAL_LOOP, MotorLog, Series, Span
-from frcsim_py.workflows.calibration.reading.scaling import TOGETHER
-from frcsim_py.workflows.calibration.reading.steering import speeds_of
+from frcsim_py.workflows.calibration.reading.signals import (
+    TOGETHER,
+    sample_times,
+    sampled,
+    speeds_of,
+    unwrapped,
+    wrapping_unit,
+)
 from frcsim_py.workflows.calibration.reading.units import Unit, stated_unit, words_of
 from frcsim_py.world.checks import Array
 
@@ -57,21 +61,20 @@ def wheels_yaw_rate(
     speeds = np.array([speeds_of(wheel, spans) for wheel in wheels])
     if not angles:  # a tank's wheels have no x, and a mecanum's rollers add it to their lever
         return np.asarray(np.mean(-speeds * np.sign(y) / (abs(x) + abs(y)), axis=0))
-    grid = np.concatenate([np.zeros(0), *scaling.grids(spans, USUAL_LOOP)])
+    grid = sample_times(spans)
     turned = np.array([angle.held(grid) for angle in angles])
     moments = speeds * (x * np.sin(turned) - y * np.cos(turned))
     return np.asarray(moments.sum(axis=0) / (x**2 + y**2).sum())
 
 
 def _known_unit(entry: Entry) -> Unit | None:
-    by_wrap = scaling.FULL_TURNS.get(scaling.full_turn_of(entry) or 0)
-    unit = by_wrap or stated_unit(entry.name, entry.metadata)
+    unit = wrapping_unit(entry) or stated_unit(entry.name, entry.metadata)
     return unit if unit and unit.measures == "angle" else None
 
 
 def size_against(entry: Entry, rate: Array, spans: Sequence[Span]) -> float | None:
     """The signed size of the unit in which the gyro turns at this rate, if it does."""
-    own = sampled(scaling.unwrapped(entry), spans, as_slope=True)
+    own = sampled(unwrapped(entry), spans, as_slope=True)
     if abs(rate).sum() * USUAL_LOOP < LEAST_TURN or abs(likeness(own, rate)) < TOGETHER / 2:
         return None
     fast = abs(rate) >= np.percentile(abs(rate[rate != 0]), 99) / 2  # it may turn only briefly
@@ -91,7 +94,7 @@ def pose_yaw_rate(pose: Series, spans: Sequence[Span]) -> Array:
 
 
 def _without_resets(heading: Series, rate: Array, spans: Sequence[Span]) -> Series:
-    grid = np.concatenate([np.zeros(0), *scaling.grids(spans, USUAL_LOOP)])
+    grid = sample_times(spans)
     if not len(grid):
         return heading
     order = np.argsort(grid, kind="stable")
@@ -113,11 +116,11 @@ def heading_of(
     for rate in rates:
         for entry in gyros:
             if size := size_against(entry, rate, spans):
-                return _without_resets(scaling.unwrapped(entry).times(size), rates[0], spans)
+                return _without_resets(unwrapped(entry).scaled(size), rates[0], spans)
     for entry in gyros:
         unit = _known_unit(entry)
         if unit is not None and np.ptp(entry.series.values) * unit.size < RESET:
-            return scaling.unwrapped(entry).times(unit.size)  # it went straight: no sign matters
+            return unwrapped(entry).scaled(unit.size)  # it went straight: no sign matters
     return None
 
 
@@ -137,7 +140,7 @@ def forwards(
     if pose is not None:
         if abs(pose_yaw_rate(pose, spans)).sum() > abs(rate).sum() / SCRUB:
             return wheels  # it really did spin
-        grid = np.concatenate([np.zeros(0), *scaling.grids(spans, USUAL_LOOP)])
+        grid = sample_times(spans)
         x, y = (sampled(Series(pose.time, pose.values[:, n], ""), spans, True) for n in (0, 1))
         yaw = pose.held(grid)[:, 2]
         ahead = likeness(left, x * np.cos(yaw) + y * np.sin(yaw))

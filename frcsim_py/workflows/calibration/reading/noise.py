@@ -24,9 +24,14 @@ def smoothed(time: Array, values: Array) -> Array:
     return result
 
 
-def noise_of(velocity: Array) -> float:
+def spread_of(errors: Array) -> float:
+    """A standard deviation that outliers hardly move."""
+    return MEDIAN_TO_DEVIATION * float(np.median(abs(errors))) if errors.size else 0.0
+
+
+def noise_of(values: Array) -> float:
     """Its standard deviation, from the second differences, which smooth motion hardly moves."""
-    return float(MEDIAN_TO_DEVIATION * np.median(abs(np.diff(velocity, 2))) / math.sqrt(6))
+    return spread_of(np.diff(values, 2, axis=0)) / math.sqrt(6)
 
 
 def is_moving(time: Array, velocity: Array) -> Mask:

@@ -43,7 +43,7 @@ class Series:
         knots = np.insert(time, long, time[long] - self.period)
         return np.asarray(np.interp(times, knots, np.insert(values, long, values[long - 1])))
 
-    def times(self, factor: float) -> "Series":
+    def scaled(self, factor: float) -> "Series":
         return Series(self.time, self.values * factor, self.source)
 
 
@@ -68,7 +68,7 @@ class MotorLog:
 
     def reversed(self) -> "MotorLog":
         signed = (self.volts, self.position, self.velocity)
-        volts, position, velocity = (each and each.times(-1) for each in signed)
+        volts, position, velocity = (each and each.scaled(-1) for each in signed)
         return replace(self, volts=volts, position=position, velocity=velocity)
 
 

@@ -1,14 +1,13 @@
 """Putting one motor into SI units, with the sign and scale that its own physics shows."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import rank_filter, uniform_filter1d
+from scipy.ndimage import uniform_filter1d
 
 from frcsim_py.errors import InputError
-from frcsim_py.workflows.calibration.reading.entries import Entry
 from frcsim_py.workflows.calibration.reading.gearboxes import DRIVE, Gearbox
 from frcsim_py.workflows.calibration.reading.motors import Motor
 from frcsim_py.workflows.calibration.reading.noise import (
@@ -19,6 +18,13 @@ from frcsim_py.workflows.calibration.reading.noise import (
     without_glitches,
 )
 from frcsim_py.workflows.calibration.reading.robot_log import MotorLog, Series, Span
+from frcsim_py.workflows.calibration.reading.signals import (
+    TOGETHER,
+    grids,
+    slope_of,
+    unwrapped,
+    wrapping_unit,
+)
 from frcsim_py.workflows.calibration.reading.unit_choice import (
     AGREES,
     WRONG_SCALE,
@@ -28,7 +34,6 @@ from frcsim_py.workflows.calibration.reading.unit_choice import (
     unit_of,
 )
 from frcsim_py.workflows.calibration.reading.units import UNITS, Unit
-from frcsim_py.world.checks import Array
 
 MOST_VOLTS = 20.0
 LEAST_VOLTS = 0.05
@@ -36,9 +41,6 @@ FRICTION = 1.0  # V: below this, friction decides the speed as much as the motor
 ONE_VOLTAGE = 0.7  # of the highest: volts that stay above it are all one step
 FINEST = 0.01  # s between the samples that are judged
 BLOCK = 30  # such samples: longer than any sensor's filter
-LEAP = 5.0  # times the steps around it: such a step is no motion
-TOGETHER = 0.8  # a correlation: these two are on one shaft
-FULL_TURNS = {1.0: UNITS["turns"], math.tau: UNITS["rad"], 360.0: UNITS["deg"]}
 
 
 @dataclass(frozen=True)
@@ -50,34 +52,6 @@ class Context:
     unit: Unit | None  # the user's
     notes: list[str]
     peers_unit: Unit | None = None  # that most of the part's other gearboxes are logged in
-
-
-def grids(spans: Sequence[Span], step: float) -> Iterator[Array]:
-    for span in spans:
-        if len(grid := np.arange(span.start, span.end, step) + step / 4) >= FEWEST_SAMPLES:
-            yield grid
-
-
-def full_turn_of(entry: Entry) -> float | None:
-    """The value at which an angle wraps, if it ever does: it then leaps across its whole range."""
-    values = entry.series.values
-    if entry.within == "Rotation2d":
-        return math.tau
-    leap = abs(np.diff(values)).max(initial=0)
-    return (
-        next(
-            (turn for turn in FULL_TURNS if 0.85 < leap / turn <= np.ptp(values) / turn < 1.02),
-            None,
-        )
-        if leap
-        else None
-    )
-
-
-def unwrapped(entry: Entry) -> Series:
-    series, turn = entry.series, full_turn_of(entry)
-    values = np.unwrap(series.values, period=turn) if turn else series.values
-    return Series(series.time, without_glitches(values), series.source)
 
 
 def volts_of(motor: Motor, battery: Series | None) -> Series:
@@ -103,19 +77,6 @@ def _checked_volts(volts: Series, spans: Sequence[Span], place: str) -> Series:
         raise InputError("data.no-volts", place, cause, "Log the motor's applied volts.")
     possible = abs(volts.values) <= MOST_VOLTS
     return Series(volts.time[possible], volts.values[possible], volts.source)
-
-
-def slope_of(position: Series, grid: Array) -> Array:
-    """Without the leap when code resets a sensor, or the steps of one that reports seldom."""
-    near = slice(*np.searchsorted(position.time, (grid[0] - 1, grid[-1] + 1)))
-    time, values = position.time[near], position.values[near]
-    changes = np.append(True, values[1:] != values[:-1])[: len(values)]
-    if changes.sum() < 2:
-        return np.zeros(len(grid))
-    steps = np.diff(values[changes])
-    usual = rank_filter(abs(steps), -3, 11, mode="mirror")  # the third largest nearby
-    steady = np.append(0.0, np.cumsum(np.where(abs(steps) > LEAP * usual, 0, steps)))
-    return np.asarray(np.gradient(Series(time[changes], steady, "").interpolated(grid), grid))
 
 
 def _position_per_velocity(
@@ -214,7 +175,7 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
         )
         role = "position"
     if related and is_near(related, AGREES) and not motor.stated_units(role):
-        by_wrap = FULL_TURNS.get(full_turn_of(motor.roles["position"]) or 0)
+        by_wrap = wrapping_unit(motor.roles["position"])
         motor = replace(motor, units=[by_wrap] if by_wrap else motor.stated_units("position"))
     if related and motion["position"].period < 5 * FINEST:  # no filter delays a position
         per_volt = (_speed_per_volt(volts, motion["position"], True, box, spans) or 0) / related
@@ -238,11 +199,11 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
     unit = unit_of(motor, role, per_volt, box, context.unit, context.peers_unit)
     is_inferred = context.unit is None and box.size_of(unit) not in map(box.size_of, expected)
     size = math.copysign(box.size_of(unit) or 1.0, per_volt)
-    scaled = {role: motion[role].times(size)}
+    scaled = {role: motion[role].scaled(size)}
     if len(motion) == 2:
         units = [per_second(unit), *motor.stated_units("position")]
         if related and (own := position_size(size / related, units, box)):
-            scaled["position"] = motion["position"].times(own)
+            scaled["position"] = motion["position"].scaled(own)
         else:
             notes.append(
                 f"[data.position-unused] {motion['position'].source}: In no unit does it change as "

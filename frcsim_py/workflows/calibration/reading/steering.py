@@ -8,28 +8,26 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from frcsim_py.workflows.calibration.reading import placing, scaling
-from frcsim_py.workflows.calibration.reading.choosing import sampled
+from frcsim_py.workflows.calibration.reading import placing
 from frcsim_py.workflows.calibration.reading.entries import Entry
 from frcsim_py.workflows.calibration.reading.gearboxes import Gearbox
 from frcsim_py.workflows.calibration.reading.motors import Motor, role_and_rest
 from frcsim_py.workflows.calibration.reading.noise import likeness
-from frcsim_py.workflows.calibration.reading.robot_log import USUAL_LOOP, MotorLog, Series, Span
+from frcsim_py.workflows.calibration.reading.robot_log import MotorLog, Series, Span
+from frcsim_py.workflows.calibration.reading.signals import (
+    sample_times,
+    sampled,
+    speeds_of,
+    unwrapped,
+    wrapping_unit,
+)
 from frcsim_py.workflows.calibration.reading.units import UNITS
-from frcsim_py.world.checks import Array
 
 IN_ORDER = 0.002  # of a correlation: what another order of the modules must gain
 COHERENT = 0.85  # a correlation of a module's velocity with what the robot's pose implies
 NO_OFFSET = math.radians(5)
 
 Module = tuple[Series, MotorLog]  # its angle, and its wheel's motion
-
-
-def speeds_of(motor: MotorLog, spans: Sequence[Span]) -> Array:
-    """By the velocity if there is one."""
-    series = motor.velocity or motor.position
-    assert series is not None
-    return sampled(series, spans, as_slope=motor.velocity is None)
 
 
 def _struct_sets(entries: Sequence[Entry], boxes: Sequence[Gearbox]) -> Iterator[list[Module]]:
@@ -52,7 +50,7 @@ def _struct_sets(entries: Sequence[Entry], boxes: Sequence[Gearbox]) -> Iterator
 def _module(motor: Motor, box: Gearbox) -> Module:
     series = {role: entry.series for role, entry in motor.roles.items()}
     wheel = MotorLog(box.label, None, series.get("position"), series.get("velocity"))
-    return scaling.unwrapped(motor.roles["angle"]), wheel
+    return unwrapped(motor.roles["angle"]), wheel
 
 
 def by_structs(
@@ -81,10 +79,10 @@ def _sensor_angles(motors: Sequence[Motor], box: Gearbox) -> Iterator[Series]:
     for motor in sorted(motors, key=lambda motor: not placing.is_encoder_of(motor, box)):
         entry = motor.roles.get("position")
         if entry is not None and len(entry.series.time) and not motor.is_wish:
-            by_wrap = scaling.FULL_TURNS.get(scaling.full_turn_of(entry) or 0)
+            by_wrap = wrapping_unit(entry)
             stated = [unit for unit in motor.stated_units("position") if unit.measures == "angle"]
             for unit in [by_wrap] if by_wrap else stated[:1] or [UNITS["rad"]]:
-                yield scaling.unwrapped(entry).times(unit.size)
+                yield unwrapped(entry).scaled(unit.size)
 
 
 def _aligned(
@@ -95,7 +93,7 @@ def _aligned(
     As complex numbers the module's velocity is v·e^(iθ), and the pose gives ṗ·e^(−iψ) + i·ψ̇·r.
     The argument of the sum of one times the other's conjugate is the angle's zero.
     """
-    grid = np.concatenate([np.zeros(0), *scaling.grids(spans, USUAL_LOOP)])
+    grid = sample_times(spans)
     x, y, yaw = (Series(pose.time, column, "") for column in pose.values.T)
     yaw = Series(yaw.time, np.unwrap(yaw.values), "")
     along_x, along_y, rate = (sampled(each, spans, as_slope=True) for each in (x, y, yaw))
@@ -104,7 +102,7 @@ def _aligned(
     )
     speeds, best, found = speeds_of(wheel, spans), COHERENT, None
     size = np.linalg.norm(wanted) * np.linalg.norm(speeds)
-    for angle in (each.times(sign) for each in angles for sign in (1, -1)):
+    for angle in (each.scaled(sign) for each in angles for sign in (1, -1)):
         overlap = np.vdot(speeds * np.exp(1j * angle.held(grid)), wanted) / (size or 1)
         if abs(overlap) > best:
             zero = float(np.angle(overlap))
