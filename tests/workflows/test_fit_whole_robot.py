@@ -13,7 +13,14 @@ from wpimath.kinematics import MecanumDriveKinematics, MecanumDriveWheelSpeeds
 from frcsim_py.notation.section import validate
 from frcsim_py.robot.drives.mecanum import CORNERS
 from frcsim_py.robot.model import Model
-from frcsim_py.workflows.calibration import battery, measuring, odometry, parts, sampling, stretches
+from frcsim_py.workflows.calibration import (
+    battery,
+    measuring,
+    odometry,
+    parts,
+    sampling,
+    selection,
+)
 from frcsim_py.workflows.calibration.reading.logs import read_logs
 from frcsim_py.workflows.calibration.reading.robot_log import Series
 from frcsim_py.world.shapes import Box
@@ -72,7 +79,7 @@ def test_a_late_and_noisy_camera_measures_the_wheels_unless_it_is_too_noisy(tmp_
     for noise in (0.02, 1.0):
         seen = Series(log.battery.time + 0.1, poses + chance.normal(0, noise, poses.shape), "")
         logs = [dataclasses.replace(log, vision=[seen])]
-        found.append(measuring.rolling_diameter(part, stretches.runs_in(logs, part), logs))
+        found.append(measuring.rolling_diameter(part, selection.runs_in(logs, part), logs))
     assert found[0][0] == pytest.approx(0.097, rel=0.015) and found[1] is None
 
 
@@ -117,7 +124,7 @@ def test_a_push_against_a_wall_is_left_out_of_a_match_and_ends_a_test(tmp_path):
     test.drive("dynamic-forward", lambda _: 5, 3)
     for recorder, names in (match, NAMES), (test, "drive"):
         model, log = read(tmp_path, ROBOT, recorder.entries(names))
-        runs = stretches.runs_in([log], parts.DrivePart(model))
+        runs = selection.runs_in([log], parts.DrivePart(model))
         hit = next(time for time, *_, sides in recorder.rows if sides[0][1] > 2.49)
         assert hit - 0.5 < max(run.start + run.seconds for run in runs) < hit + 0.05
         assert sum(run.seconds for run in runs) > hit - 2.5

@@ -80,10 +80,8 @@ def drain_in(logs: Sequence[RobotLog], parts: Sequence[Part]) -> Drain | None:
         charge = np.cumsum(current) * PERIOD / COULOMBS_IN_AN_AMP_HOUR
         if current.std() > LEAST_CURRENT and np.ptp(voltage) > 0:
             table = np.column_stack([voltage, np.ones(len(times)), -current, -charge])
-            table, elapsed = (
-                smoothed(table, SMOOTHING, PERIOD),
-                np.arange(len(times), dtype=float) * PERIOD,
-            )
+            table = smoothed(table, SMOOTHING, PERIOD)
+            elapsed = np.arange(len(times), dtype=float) * PERIOD
             found.append(Drain(elapsed, table[:, 0], table[:, 1:], elapsed // TEST_BLOCK % 3 == 1))
     return max(found, key=lambda each: np.linalg.norm(each.columns[:, 1]), default=None)
 

@@ -40,10 +40,11 @@ class Estimate:
         return dict(zip(self.values, np.sqrt(np.diag(self.covariance)).tolist(), strict=True))
 
     def add(self, parameter: Parameter, value: float, deviation: float) -> None:
-        """Or replace it, as independent of the rest. With a deviation of NaN it isn't reported."""
+        """Add or replace a value that is independent of the rest. A deviation of NaN hides it."""
         if parameter not in self.values:
             self.covariance = np.pad(self.covariance, (0, 1))
-        self.values[parameter], _ = value, self.held.pop(parameter, None)
+        self.values[parameter] = value
+        self.held.pop(parameter, None)
         index = list(self.values).index(parameter)
         self.covariance[index], self.covariance[:, index] = 0, 0
         self.covariance[index, index] = deviation**2

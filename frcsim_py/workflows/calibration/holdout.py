@@ -20,7 +20,7 @@ from frcsim_py.world.checks import Array
 POOR_FIT = 0.2  # of the velocity: an error that is more than noise, and this large, is a poor fit
 SMOOTHING = 0.1  # s
 LIGHTEST = 0.15  # of the model's mass: a robot that seems lighter had its wheels in the air
-LOOK = "Look at --plot for hits, slip, a load that the model lacks, or volts that weren't applied."
+CURE = "Look at --plot for hits, slip, a load that the model lacks, or volts that weren't applied."
 
 
 class Replay(NamedTuple):
@@ -69,7 +69,7 @@ def worse(name: str, errors: dict[str, float | None], where: str, unit: str) -> 
         f"The fitted {name} is worse than the model before: its error on the {where} goes from "
         f"{before:.4g} to {after:.4g} {unit}."
     )
-    return [] if after <= before else [InputError("fit.worse", "", cause, LOOK)]
+    return [] if after <= before else [InputError("fit.worse", "", cause, CURE)]
 
 
 def _objections(part: Part, model: Model, replays: Sequence[Replay]) -> list[InputError]:
@@ -77,7 +77,7 @@ def _objections(part: Part, model: Model, replays: Sequence[Replay]) -> list[Inp
     found, held_out = [], [each for each in replays if each.run.held_out]
     if (share := max(_missed_share(runs) for runs in (replays, held_out) if runs)) > POOR_FIT:
         cause = f"The fitted {part.name} still misses the velocity by {share:.0%}."
-        found.append(InputError("fit.poor", "", cause, LOOK))
+        found.append(InputError("fit.poor", "", cause, CURE))
     share = model.chassis.mass / part.model.chassis.mass
     share *= (model.drive.motor_resistance or part.resistance) / part.resistance
     if part.name == "drive" and share < LIGHTEST:

@@ -10,7 +10,7 @@ from frcsim_py.errors import InputError, suggest
 from frcsim_py.robot.battery import RECOVERY_MARGIN
 from frcsim_py.robot.model import Model
 from frcsim_py.robot.robot import Robot
-from frcsim_py.workflows.calibration import battery, edits, holdout, parts, stretches
+from frcsim_py.workflows.calibration import battery, edits, holdout, parts, selection
 from frcsim_py.workflows.calibration.holdout import Verdict
 from frcsim_py.workflows.calibration.part_fit import PartFit, fit_part
 from frcsim_py.workflows.calibration.parts import Part
@@ -61,7 +61,7 @@ def _runs_by_part(
     hold, driven = {name.strip().lower() for name in request.hold}, parts.driven_types(model)
     names = [name for name in parts_in(logs, model, request.part) if name in driven]
     every = {
-        part: stretches.runs_in(logs, part)
+        part: selection.runs_in(logs, part)
         for part in (parts.part_named(model, name, hold) for name in names)
     }
     if not (found := {part: runs for part, runs in every.items() if runs}):
@@ -71,15 +71,15 @@ def _runs_by_part(
         )
         raise InputError("data.no-runs", ", ".join(names), cause, cure)
     _check_hold(hold, found, model)
-    stretches.check_holdout([run for runs in found.values() for run in runs], request.holdout)
+    selection.check_holdout([run for runs in found.values() for run in runs], request.holdout)
     for part, runs in found.items():
-        runs = stretches.hold_out(runs, part, request.holdout)
+        runs = selection.hold_out(runs, part, request.holdout)
         groups = ([run for run in runs if run.held_out == side] for side in (False, True))
-        found[part] = [run for group in groups for run in stretches.most_telling(group)]
+        found[part] = [run for group in groups for run in selection.most_telling(group)]
         if len(found[part]) < len(runs):
             notes.append(
                 f"[limit.log] Of {len(runs)} runs of {part.name}, {len(found[part])} are used: "
-                f"{stretches.MOST_SECONDS:g} s to fit, and at most as long to test."
+                f"{selection.MOST_SECONDS:g} s to fit, and at most as long to test."
             )
     return found
 

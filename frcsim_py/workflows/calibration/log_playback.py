@@ -67,7 +67,7 @@ class Playback:
             (each, each.length, each.data[: each.length].tobytes()) for each in tables
         ]
 
-    def _set_off(self, run: Run, offset: float) -> None:
+    def _reset_for(self, run: Run, offset: float) -> None:
         for table, length, content in self._as_built:
             table.length, table.data.data.cast("B")[: len(content)] = length, content
         self.scene.steps_taken = 0
@@ -106,7 +106,7 @@ class Playback:
 
     def play(self, run: Run, offset: float = 0.0) -> Motion:
         """`offset` is the joint's position when its sensor reads zero."""
-        self._set_off(run, offset)
+        self._reset_for(run, offset)
         (speeds,) = self._follow(run, [], [self.scene.joints.column("speed")])
         return Motion(speeds[:, self.joints] * self.scale)
 
@@ -119,11 +119,9 @@ class SteeringPlayback(Playback):
         self.torque_per_volt = torque_per_volt
 
     def play(self, run: Run, offset: float = 0.0) -> Motion:
-        self._set_off(run, 0.0)
-        joints, push = (
-            self.scene.joints,
-            0 * run.volts if run.wheel_push is None else run.wheel_push,
-        )
+        self._reset_for(run, 0.0)
+        joints = self.scene.joints
+        push = 0 * run.volts if run.wheel_push is None else run.wheel_push
         efforts = (joints.column("effort"), self.torque_per_volt * push)
         return Motion(self._follow(run, [efforts], [joints.column("speed")])[0])
 
@@ -142,7 +140,7 @@ class DrivePlayback(Playback):
 
     def play(self, run: Run, offset: float = 0.0) -> Motion:
         scene, drive = self.scene, self.robot.model.drive
-        self._set_off(run, 0.0)
+        self._reset_for(run, 0.0)
         rates = np.zeros((len(run.volts), scene.joints.length))
         scene.joints.column("position")[self.steering] = (
             0.0 if run.angles is None else run.angles[0]

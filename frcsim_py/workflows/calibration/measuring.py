@@ -47,9 +47,8 @@ def motor_resistance(part: Part, runs: Sequence[Run], latency: float) -> tuple[f
             smoothed(smoothed(each, 2 * run.lag, run.period), width, run.period)
             for each in (np.nan_to_num(current), run.volts, gaps)
         )
-        speed = sensed(
-            run.velocity, -latency - run.period / 2, 0.0, run.period
-        )  # as the volts hold
+        # The volts hold for a whole period, so they go with the speed at its middle.
+        speed = sensed(run.velocity, -latency - run.period / 2, 0.0, run.period)
         speed = smoothed(speed, width, run.period)
         is_driving = (abs(amps) > LEAST_CURRENT) & (gaps < 0.02)
         is_driving &= (volts - speed * part.volts_per_speed) * amps > 0

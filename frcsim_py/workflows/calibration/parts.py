@@ -94,7 +94,7 @@ class Part:
         raise NotImplementedError
 
     def whole(self, model: Model) -> Playback:
-        """For the test."""
+        """The part within the whole robot, on which the fit is tested."""
         return self.playback(model)
 
     def parameters(self, runs: Sequence[Run] | None) -> list[Parameter]:
@@ -105,6 +105,7 @@ class Part:
         raise NotImplementedError
 
     def _own(self, key: str, unit: str, start: float, *bounds: float, **options: Any) -> Parameter:
+        """One of this part's keys. `bounds` are its least, its most and a typical change."""
         (low, high, typical), key = bounds, self.prefix + key
         name = f"{'drive' if self.prefix else self.name}.{key}"
         return Parameter(name, unit, start, low, high, typical, (*self.path, key), **options)
@@ -123,10 +124,11 @@ class Part:
             *(0, math.inf, per_volt * ratio / self.motor.Kv / 5),
             late=True,
         )
-        teeth, otherwise = self.gearing, Otherwise(damping.name, *VISCOUS_RANGE)
+        gearing, otherwise = self.gearing, Otherwise(damping.name, *VISCOUS_RANGE)
+        bounds = (gearing / 5, gearing * 5, gearing / 5)
         return [
             self._own("friction", effort, friction, 0, math.inf, per_volt),
-            self._own("gearing", "", teeth, teeth / 5, teeth * 5, teeth / 5, otherwise=otherwise),
+            self._own("gearing", "", gearing, *bounds, otherwise=otherwise),
             damping,
         ]
 
@@ -264,11 +266,8 @@ class MechanismPart(Part):
         return Playback([on_carpet(model).mechanisms[self.name]])
 
     def parameters(self, runs: Sequence[Run] | None) -> list[Parameter]:
-        link, section, ratio = (
-            self._alone(self.model),
-            self.section,
-            self.gearing * self.shaft_ratio,
-        )
+        link, section = self._alone(self.model), self.section
+        ratio = self.gearing * self.shaft_ratio
         friction, *top_speed = self._losses("N" if self.is_linear else "N·m", ratio)
         motors = link.store.scene.motors
         rotor = motors.column("rotor_inertia")[motors.column("joint") == link.indices["joints"]][0]

@@ -98,7 +98,7 @@ def _columns(series: Sequence[Series | None], times: Array) -> Array | None:
     return np.column_stack(whole) if whole and len(whole) == len(series) else None
 
 
-def _following(volts: Array, battery: Array) -> Array:
+def _with_battery_sag(volts: Array, battery: Array) -> Array:
     """The duty is what holds until the next sample, so the volts follow the battery as it sags.
 
     But when an output is cut off, that is why the battery's voltage leaps.
@@ -132,7 +132,7 @@ def sample(
     )
     battery = None if log.battery is None else log.battery.held(times).clip(1.0)
     if battery is not None:
-        volts = _following(volts, battery)
+        volts = _with_battery_sag(volts, battery)
     velocity = np.column_stack([sampling.velocity_of(each, times) for each in motors])
     position = _columns([each.position for each in motors], times)
     heading = None if log.heading is None else log.heading.interpolated(times)

@@ -49,7 +49,7 @@ def _rank(motor: Motor) -> tuple[bool, bool, int]:
     ]
     is_alive = max(changes, default=0) > 0.1 * np.count_nonzero(np.diff(_effort(motor).values))
     return (
-        motor.is_wish,
+        motor.is_setpoint,
         not is_alive,
         -int(np.log2(1 + np.count_nonzero(np.diff(_effort(motor).values)))),
     )
@@ -87,7 +87,7 @@ def _options(driven: list[Motor], sensors: list[Motor], spans: Sequence[Span]) -
 
 def _check_one_shaft(driven: Sequence[Motor], box: Gearbox, spans: Sequence[Span]) -> None:
     """Motors that the names alone put on one gearbox must be driven together."""
-    rivals = [m for m in driven if m.is_sensed and not m.is_wish and is_active(m, spans)]
+    rivals = [m for m in driven if m.is_sensed and not m.is_setpoint and is_active(m, spans)]
     efforts = [sampled(_effort(motor), spans) for motor in rivals]
     if any(abs(likeness(efforts[0], each)) < TOGETHER for each in efforts[1:]):
         flags = dict.fromkeys(
@@ -107,7 +107,7 @@ def _motor_log(motors: Sequence[Motor], box: Gearbox, context: Context) -> Motor
     """The first that makes sense; None if none has volts and motion; else the first's error."""
     spans = context.spans
     driven = sorted((motor for motor in motors if motor.is_driven), key=_rank)[:MOST_CANDIDATES]
-    sensors = [m for m in motors if m.is_sensed and not m.is_driven and not m.is_wish]
+    sensors = [m for m in motors if m.is_sensed and not m.is_driven and not m.is_setpoint]
     own = {entry.device.number for entry in box.shaft.motors}
     _check_one_shaft([m for m in driven if not (m.device and m.device[1] in own)], box, spans)
     errors = []
@@ -115,7 +115,7 @@ def _motor_log(motors: Sequence[Motor], box: Gearbox, context: Context) -> Motor
         try:
             if option.is_sensed:
                 log = scaling.in_si(option, box, context)
-                if option.is_wish:
+                if option.is_setpoint:
                     context.notes.append(
                         f"[data.commanded-volts] {_effort(option).source}: These are the volts "
                         "that the code asked for. Under a current limit the motor got fewer."
@@ -135,7 +135,9 @@ def part_logs(
     shares = collections.Counter(motor for motors in placed.values() for motor in motors)
     own = {}  # a motor that stands for several wheels gives way to one that is this wheel's alone
     for box, motors in placed.items():
-        fewest = min((shares[m] for m in motors if m.is_driven and not m.is_wish), default=math.inf)
+        fewest = min(
+            (shares[m] for m in motors if m.is_driven and not m.is_setpoint), default=math.inf
+        )
         own[box] = [motor for motor in motors if shares[motor] <= fewest]
     apart, notes = list[MotorLog](), list[str]()
     for box in own if len(own) > 1 else ():

@@ -19,7 +19,7 @@ def with_drive(
     entries: Sequence[Entry],
     gyros: Sequence[Entry],
 ) -> RobotLog:
-    """`read` has the gearboxes whose volts and motion made sense."""
+    """The log with its drive filled in. `read` has the gearboxes whose signals made sense."""
     boxes, modules = parts.get(DRIVE, []), parts.get(STEERING, [])
     spans = log.enabled or log.tests
     wheels = [read[box] for box in boxes if box in read]

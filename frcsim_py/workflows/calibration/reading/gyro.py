@@ -7,7 +7,7 @@ import numpy as np
 
 from frcsim_py.workflows.calibration.reading.entries import Entry
 from frcsim_py.workflows.calibration.reading.gearboxes import Gearbox
-from frcsim_py.workflows.calibration.reading.motors import ROLES, UNMEASURED, WISHES
+from frcsim_py.workflows.calibration.reading.motors import ROLES, SETPOINT_WORDS, UNMEASURED
 from frcsim_py.workflows.calibration.reading.noise import likeness
 from frcsim_py.workflows.calibration.reading.robot_log import USUAL_LOOP, MotorLog, Series, Span
 from frcsim_py.workflows.calibration.reading.signals import (
@@ -25,7 +25,7 @@ GYROS = {"gyro", "pigeon", "navx", "imu"}
 HEADINGS = {"yaw", "heading"}
 NOT_YAW = {"pitch", "roll", "x", "y", "connected", "lock", "temperature", "timestamp", "timestamps"}
 NOT_YAW |= {"vision", "camera", "photonvision", "limelight", "turret", "odometry", "voltage"}
-NOT_YAW |= {"acceleration", "accel", "quat", *ROLES["velocity"], *WISHES, *UNMEASURED}
+NOT_YAW |= {"acceleration", "accel", "quat", *ROLES["velocity"], *SETPOINT_WORDS, *UNMEASURED}
 SCRUB = 2.4  # at most, a tank's wheels imply this many times its turn; a turn is 6.28 rad
 ROUGH = 6.0  # likewise, where nothing else is in question; a radian is 57 degrees
 TURNING = 0.8  # rad/s

@@ -37,8 +37,17 @@ FILLERS |= {
 FILLERS |= {"get", "encoder", "measured", "actual", "stator", "current", "amps", "rotor", "inputs"}
 FILLERS |= {"nt", "smart", "dashboard", "real", "outputs", "advantage", "kit", "robot", *UNIT_WORDS}
 SUPPLY = {"supply", "bus", "input", "battery"}
-WISHES = {"target", "targets", "setpoint", "setpoints", "desired", "goal", "commanded", "requested"}
-WISHES |= {"reference", "command", "cmd"}
+SETPOINT_WORDS = {
+    "target",
+    "targets",
+    "setpoint",
+    "setpoints",
+    "desired",
+    "goal",
+    "commanded",
+    "requested",
+}
+SETPOINT_WORDS |= {"reference", "command", "cmd"}
 UNMEASURED = {"error", "feedforward", "ff", "feedback", "limit", "max", "min", "pid", "tolerance"}
 UNMEASURED |= {"offset", "replay", "sim", "simulation", "tuning", "analog", "rail", "torque"}
 DUTY = re.compile(r"applied.?output$|duty.?cycle\)?$|percent.?out(put)?$", re.IGNORECASE)
@@ -69,7 +78,7 @@ SIGNALS = {
 
 @dataclass(eq=False)
 class Motor:
-    """Or just a sensor. A controller with several sensors is a motor for each."""
+    """The entries of one motor or lone sensor. A controller counts once for each sensor."""
 
     words: tuple[str, ...]  # those that its entries' names share
     roles: dict[str, Entry] = field(default_factory=dict)  # also "duty" and "supply"
@@ -91,9 +100,9 @@ class Motor:
         return bool(self.roles.keys() & {"position", "velocity"})
 
     @property
-    def is_wish(self) -> bool:
+    def is_setpoint(self) -> bool:
         """Whether it is what the code asked for, and not what happened."""
-        return bool(WISHES & set(self.words))
+        return bool(SETPOINT_WORDS & set(self.words))
 
     def stated_units(self, role: str) -> Sequence[Unit]:
         """A device's signals keep their names whatever conversion factor the code sets."""

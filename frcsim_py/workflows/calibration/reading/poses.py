@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from frcsim_py.workflows.calibration.reading.entries import Entry
-from frcsim_py.workflows.calibration.reading.motors import FILLERS, WISHES
+from frcsim_py.workflows.calibration.reading.motors import FILLERS, SETPOINT_WORDS
 from frcsim_py.workflows.calibration.reading.placing import DRIVING_WORDS
 from frcsim_py.workflows.calibration.reading.robot_log import Series
 from frcsim_py.workflows.calibration.reading.units import words_of
@@ -14,7 +14,7 @@ VISION = {"vision", "limelight", "limelights", "ll", "photon", "photonvision", "
 VISION |= {"cameras", "arducam", "botpose", "megatag", "mt", "questnav", "accepted"}
 NOT_THE_ROBOT = {"tag", "tags", "trajectory", "path", "rejected", "alternate", "note", "notes"}
 NOT_THE_ROBOT |= {"module", "modules", "component", "components", "mechanism", "sim", "replay"}
-NOT_THE_ROBOT |= {"simulation", "space", "targetspace", "piece", "pieces", "start", *WISHES}
+NOT_THE_ROBOT |= {"simulation", "space", "targetspace", "piece", "pieces", "start", *SETPOINT_WORDS}
 ODOMETRY = {"odometry", "odom", "pose", "estimated", "estimate", "estimator", "field", "2", "d"}
 ODOMETRY |= {"subsystem", "telemetry", "position", "field2d", *FILLERS, *DRIVING_WORDS}
 FEWEST_POSES = 10

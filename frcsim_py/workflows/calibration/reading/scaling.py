@@ -157,6 +157,27 @@ def _motion_of(motor: Motor, box: Gearbox) -> dict[str, Series]:
     return motion
 
 
+def _refuse_small_volts(
+    motor: Motor, volts: Series, ratios: Sequence[float], is_unit_given: bool
+) -> None:
+    """`ratios` are its speed over the model's, in each likely unit, with the likeliest first."""
+    peak = abs(volts.values).max()
+    if peak <= 1 and 8 < abs(ratios[0]) < 16:  # it is too fast by about a battery's volts
+        cause = "Its volts look like a duty cycle."
+        raise InputError("data.units", motor.name, cause, "Multiply them by the battery's.")
+    is_plausible = is_unit_given or any(is_near(ratio, WRONG_SCALE) for ratio in ratios)
+    if not is_plausible and peak < FRICTION:
+        cause = f"It never gets {FRICTION:g} V, which is too little to show the unit of its motion."
+        raise InputError("data.no-motion", motor.name, cause, "Drive it faster, or give --units.")
+
+
+def _current_of(motor: Motor) -> Series | None:
+    """Its size only, since some controllers log no sign."""
+    if "current" not in motor.roles or not len((current := motor.roles["current"].series).time):
+        return None
+    return Series(current.time, abs(current.values), current.source)
+
+
 def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
     """It raises an InputError that says why the motor can't be used."""
     spans, motion, volts = context.spans, _motion_of(motor, box), volts_of(motor, context.battery)
@@ -164,21 +185,21 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
         cause = f"No test or enabled period has {FEWEST_SAMPLES} whole samples."
         raise InputError("data.too-short", motor.name, cause, "Record for a second or more.")
     volts, role = _checked_volts(volts, spans, motor.name), next(iter(motion))
-    related = None
+    slope_ratio = None
     if len(motion) == 2:
-        related = _position_per_velocity(motion["position"], motion["velocity"], spans)
+        slope_ratio = _position_per_velocity(motion["position"], motion["velocity"], spans)
     notes = []
-    if len(motion) == 2 and not related and _is_velocity_false(volts, motion, spans):
+    if len(motion) == 2 and not slope_ratio and _is_velocity_false(volts, motion, spans):
         notes.append(
             f"[data.velocity-unused] {motion.pop(role).source}: It follows neither the volts nor "
             "the position, so the position alone is used."
         )
         role = "position"
-    if related and is_near(related, AGREES) and not motor.stated_units(role):
+    if slope_ratio and is_near(slope_ratio, AGREES) and not motor.stated_units(role):
         by_wrap = wrapping_unit(motor.roles["position"])
         motor = replace(motor, units=[by_wrap] if by_wrap else motor.stated_units("position"))
-    if related and motion["position"].period < 5 * FINEST:  # no filter delays a position
-        per_volt = (_speed_per_volt(volts, motion["position"], True, box, spans) or 0) / related
+    if slope_ratio and motion["position"].period < 5 * FINEST:  # no filter delays a position
+        per_volt = (_speed_per_volt(volts, motion["position"], True, box, spans) or 0) / slope_ratio
     else:
         per_volt = _speed_per_volt(volts, motion[role], role == "position", box, spans) or 0
     if not per_volt:
@@ -186,23 +207,16 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
         cure = "Check that the sensor is plugged in and logged, and that the part was free to move."
         raise InputError("data.no-motion", motor.name, cause, cure)
     usual = [*motor.stated_units(role), UNITS["m" if box.is_linear else "rad"]][0]
-    as_usual = abs(per_volt) * (box.size_of(usual) or 0) * box.volts_per_speed
-    if abs(volts.values).max() <= 1 and 8 < as_usual < 16:
-        cause = "Its volts look like a duty cycle."
-        raise InputError("data.units", motor.name, cause, "Multiply them by the battery's.")
     expected = [usual] if motor.units else [usual, *motor.stated_units(role)]
-    ratios = (per_volt * (box.size_of(each) or 0) * box.volts_per_speed for each in expected)
-    is_plausible = context.unit or any(is_near(ratio, WRONG_SCALE) for ratio in ratios)
-    if not is_plausible and abs(volts.values).max() < FRICTION:
-        cause = f"It never gets {FRICTION:g} V, which is too little to show the unit of its motion."
-        raise InputError("data.no-motion", motor.name, cause, "Drive it faster, or give --units.")
+    ratios = [per_volt * (box.size_of(each) or 0) * box.volts_per_speed for each in expected]
+    _refuse_small_volts(motor, volts, ratios, is_unit_given=context.unit is not None)
     unit = unit_of(motor, role, per_volt, box, context.unit, context.peers_unit)
     is_inferred = context.unit is None and box.size_of(unit) not in map(box.size_of, expected)
     size = math.copysign(box.size_of(unit) or 1.0, per_volt)
     scaled = {role: motion[role].scaled(size)}
     if len(motion) == 2:
         units = [per_second(unit), *motor.stated_units("position")]
-        if related and (own := position_size(size / related, units, box)):
+        if slope_ratio and (own := position_size(size / slope_ratio, units, box)):
             scaled["position"] = motion["position"].scaled(own)
         else:
             notes.append(
@@ -220,15 +234,12 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
             f"[{code}] {box.part}: Its {role} is read as {unit.name}, in which it agrees with "
             f"{box.gearing_key}. --units settles it."
         )
-    current = motor.roles["current"].series if "current" in motor.roles else None
     log = MotorLog(
         box.label,
         volts,
         scaled.get("position"),
         scaled.get("velocity"),
-        Series(current.time, abs(current.values), current.source)
-        if current and len(current.time)
-        else None,
+        _current_of(motor),
         per_volt * size * box.volts_per_speed,
         unit,
     )

@@ -38,7 +38,7 @@ def _struct_sets(entries: Sequence[Entry], boxes: Sequence[Gearbox]) -> Iterator
         if entry.within.startswith("SwerveModule") and angle is not None:
             role, words = role_and_rest(entry.name)
             motor = Motor(words, {str(role): entry, "angle": angle})
-            if role and not motor.is_wish and len(entry.series.time) and len(angle.series.time):
+            if role and not motor.is_setpoint and len(entry.series.time) and len(angle.series.time):
                 shared = (w for w in words if w not in placing.SIDES and not w.isdecimal())
                 sets.setdefault((entry.within, *shared), []).append(motor)
     for peers in sets.values():
@@ -78,7 +78,7 @@ def _sensor_angles(motors: Sequence[Motor], box: Gearbox) -> Iterator[Series]:
     """Those whose unit is plain without volts. The model's own encoder comes first."""
     for motor in sorted(motors, key=lambda motor: not placing.is_encoder_of(motor, box)):
         entry = motor.roles.get("position")
-        if entry is not None and len(entry.series.time) and not motor.is_wish:
+        if entry is not None and len(entry.series.time) and not motor.is_setpoint:
             by_wrap = wrapping_unit(entry)
             stated = [unit for unit in motor.stated_units("position") if unit.measures == "angle"]
             for unit in [by_wrap] if by_wrap else stated[:1] or [UNITS["rad"]]:
