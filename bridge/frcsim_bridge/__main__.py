@@ -41,7 +41,7 @@ def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         print(f"error: [python.too-old] {sys.executable}: Use 3.11 or newer.", file=sys.stderr)
         sys.exit(2)
-    if not __package__:
+    if "frcsim_bridge" not in sys.modules:
         here = Path(__file__).resolve().parent
         sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here]
         _lend(here)

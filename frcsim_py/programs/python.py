@@ -15,12 +15,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from frcsim_py.errors import InputError, RobotCodeError, SimulationError
-from frcsim_py.programs import supervisor
+from frcsim_py.programs import forking, supervisor
 from frcsim_py.programs.descendants import end_descendants
 from frcsim_py.programs.supervisor import Run
 
 Printer = Callable[[str], object]
 LONGEST_LINE = 65536
+HASH_SEEDS = 4  # Each needs a fork server of its own.
 RUNS = "runs"  # the usual folder under .frcsim for what a robot's code writes
 
 
@@ -71,7 +72,9 @@ def start_supervisor(run: Run, **options: Any) -> "subprocess.Popen[bytes]":
     )
 
 
-def stop_supervisor(process: "subprocess.Popen[bytes]", patience: float = 0.0) -> None:
+def stop_supervisor(
+    process: "subprocess.Popen[bytes] | forking.ForkedSupervisor", patience: float = 0.0
+) -> None:
     """The robot has this many seconds to end by itself."""
     assert process.stdin is not None
     with contextlib.suppress(OSError, ValueError), process.stdin:  # it may have ended
@@ -94,23 +97,29 @@ def start_python(launch: Launch, port: int) -> "RobotProcess":
     command = [python, str(folder_of("frcsim_bridge") / "__main__.py"), project]
     command += ["--port", str(port), "--scratch", scratch, "--supervised"]
     command += [] if launch.is_first else ["--any-port"]
-    return RobotProcess(launch, scratch, command, launch.project / "robot.py")
+    return RobotProcess(
+        launch, scratch, command, launch.project / "robot.py", python == sys.executable
+    )
 
 
 class RobotProcess:
-    def __init__(self, launch: Launch, scratch: str, command: list[str], place: Path) -> None:
-        """Errors name the `place`."""
+    def __init__(
+        self, launch: Launch, scratch: str, command: list[str], place: Path, may_fork: bool = False
+    ) -> None:
+        """Errors name the `place`. `may_fork` is for a script in frcsim's own Python."""
         # A fixed hash seed makes the order of the code's sets repeat.
         settings = {
-            "PYTHONHASHSEED": str(launch.seed),
+            "PYTHONHASHSEED": str(launch.seed % HASH_SEEDS),
             "PYTHONUNBUFFERED": "1",
             "PYTHONIOENCODING": "utf-8",
         }
         self._place, self._closed = place, False
         project = os.path.realpath(launch.project)
         self._run = Run(project, scratch, launch.keep, command, os.getpid())
-        self._supervisor = start_supervisor(
-            self._run, env=os.environ | settings, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        environment = os.environ | settings
+        forked = forking.start(self._run, environment) if may_fork else None
+        self._supervisor = forked or start_supervisor(
+            self._run, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
         )
         self._relays = [
             threading.Thread(target=_relay, args=pair, daemon=True)

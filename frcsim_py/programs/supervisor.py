@@ -15,7 +15,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, Protocol
 
 from frcsim_bridge.working_copy import WorkingCopy
 from frcsim_py.programs.descendants import MARK, end_descendants, hold_descendants
@@ -33,6 +33,15 @@ class Run(NamedTuple):
     keep: str | None  # the folder under .frcsim for what the code writes; None discards that
     command: list[str]  # empty if the robot runs in the process that starts the supervisor
     owner: int  # that process's id
+
+
+class Child(Protocol):
+    pid: int
+    returncode: int
+
+    def wait(self) -> int: ...
+
+    def kill(self) -> None: ...
 
 
 def _say(line: str) -> None:
@@ -63,17 +72,16 @@ def _start_robot(run: Run) -> "subprocess.Popen[bytes]":
         _say(f"error: [python.missing] --python: {cause} Give a Python.")
         clear_away(run)
         sys.exit(NOT_STARTED)
-    with contextlib.suppress(OSError):
-        Path(run.scratch, PID_FILE).write_text(str(robot.pid))
     return robot
 
 
-def _supervise(run: Run) -> int:
+def supervise(run: Run, robot: Child) -> int:
     """Returns the robot's exit status, which is 128 plus the number of any signal that ended it."""
     # Each item is how many more seconds the robot may have. frcsim sends one when it is done.
     endings: queue.SimpleQueue[float] = queue.SimpleQueue()
-    robot = _start_robot(run)
     ended = threading.Event()
+    with contextlib.suppress(OSError):
+        Path(run.scratch, PID_FILE).write_text(str(robot.pid))
 
     def wait_for_robot() -> None:
         robot.wait()
@@ -93,7 +101,7 @@ def _supervise(run: Run) -> int:
 def main() -> NoReturn:
     run, status = Run(*json.loads(sys.argv[1])), 0
     if run.command:
-        status = _supervise(run)
+        status = supervise(run, _start_robot(run))
     else:
         is_owner_alive = bool(os.read(0, 64))
         end_descendants(run.owner if is_owner_alive else None, run.scratch)

@@ -32,7 +32,7 @@ class Robot(wpilib.TimedRobot):
         if SEED == "1":
             raise ValueError("no <path> \\x1b")
         if SEED == "2" and first:
-            psutil.Process().parent().parent().kill()
+            next(p for p in psutil.Process().parents() if "spawn_main" in str(p.cmdline())).kill()
         if SEED == "3":
             os.read(os.pipe()[0], 1)
 """
@@ -136,7 +136,7 @@ def test_trials_survive_crashes_and_resume_after_ctrl_c(tmp_path):
         first.send_signal(signal.SIGINT)
         printed = first.stderr.read()
     assert first.returncode == 130 and "carries on" in printed and "Traceback" not in printed
-    assert len(family) == 3 and not any(process.is_running() for process in family)
+    assert len(family) >= 3 and not psutil.wait_procs(family, 5)[1]
 
     document = trials(project, *flags)
     assert "2 of 4 trials are done already" in document["printed"]

@@ -4,15 +4,16 @@ Dask pickles whatever it carries, so we give it only strings and bytes: a job's 
 project's archive go out, and a result's JSON comes back.
 """
 
-import atexit
 import contextlib
 import io
 import json
 import logging
+import multiprocessing.util
 import os
 import socket
 import sys
 import tempfile
+import threading
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable
@@ -22,11 +23,26 @@ from typing import Any
 from frcsim_bridge import shell
 from frcsim_py.errors import InputError, SimulationError
 from frcsim_py.workflows.trials.loaded import Digests, digests_now
-from frcsim_py.workflows.trials.workers import Jobs, Results, Workers, crashed, from_computer
+from frcsim_py.workflows.trials.workers import (
+    Jobs,
+    Results,
+    Workers,
+    crashed,
+    from_computer,
+    result_of,
+)
 
 CONNECT_SECONDS = 10
-_workers = Workers()  # of this Dask worker: its threads share one interpreter, and these don't
-atexit.register(_workers.close)
+_own = threading.local()  # Each thread of a Dask worker has a process, since they share one core.
+
+
+def _run(job: dict[str, Any]) -> dict[str, Any]:
+    if not hasattr(_own, "worker") or not _own.worker.is_working:
+        # A daemon may have no children, lest they outlive it. Ours end when their pipe closes.
+        multiprocessing.current_process().daemon = False
+        _own.worker = Workers(1)
+        multiprocessing.util.Finalize(None, _own.worker.close, exitpriority=0)
+    return result_of(_own.worker.start(job))
 
 
 def _own_name() -> str:
@@ -44,7 +60,7 @@ def run_packed(job: str, archive: bytes) -> str:
         for number, other in enumerate(own["settings"]["others"]):
             if (unpacked_to := Path(folder, f"other {number}")).exists():
                 other["program"] = str(unpacked_to)
-        result = _workers.run(own | {"settings": own["settings"] | places})
+        result = _run(own | {"settings": own["settings"] | places})
     if "loaded" in result:  # the campaign's plan has the archive's files
         unpacked = Path(folder).name
         result["loaded"] = {n: each for n, each in result["loaded"].items() if unpacked not in n}

@@ -1,83 +1,84 @@
-"""Processes that run trials, one after another: a line of JSON in, and a line out.
+"""The pool of processes that run trials, one after another, on this computer.
 
-A trial that takes its process down with it costs only that trial.
+A trial that takes its process down with it costs only that trial. A pool pickles whatever it
+carries, so we give it only strings: a job's JSON goes out, and a result's JSON comes back.
 """
 
 import contextlib
 import json
+import multiprocessing
 import os
-import queue
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Generator, Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent import futures
 from typing import Any
 
+from pebble import ProcessExpired, ProcessPool
+
+from frcsim_py.programs import forking
 from frcsim_py.workflows.trials.loaded import Digests, digests_now
 from frcsim_py.workflows.trials.plan import Trial
+from frcsim_py.workflows.trials.trial import run_trial
 
 Jobs = Mapping[Trial, Mapping[str, Any]]
 Results = Generator[tuple[Trial, dict[str, Any]], None, None]  # in the order that they finish
-PATIENCE = 5.0  # s for a worker to end its robot and clear up
+SAFE_PATH = "PYTHONSAFEPATH"  # With it, a team's signal.py can't stand in for Python's own.
+WAIT_SECONDS = 0.2  # Windows has no Ctrl-C during a wait.
 
 
 def crashed(cause: str) -> dict[str, Any]:
     return {"path": [], "error": f"[trial.crashed] {cause}", "retry": True}
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    process.terminate()
-    with contextlib.suppress(subprocess.TimeoutExpired):
-        process.wait(PATIENCE)
-    process.kill()
-    process.wait()
+def _prepare_worker() -> None:
+    os.environ.pop(SAFE_PATH, None)
+    os.dup2(2, 1)  # so that nothing that a library prints is taken for --json's output
+    forking.enable()
+
+
+def _run_in_worker(job: str) -> str:
+    """When the pool stops it, it still ends the robot and clears up."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return json.dumps(run_trial(json.loads(job)))
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 class Workers:
-    """Any number of threads may call `run`. Each gets an idle process, or a new one."""
+    def __init__(self, count: int) -> None:
+        spawn: Any = multiprocessing.get_context("spawn")
+        self._pool = ProcessPool(count, initializer=_prepare_worker, context=spawn)
+        with contextlib.ExitStack() as afterwards:  # The processes inherit what is set here.
+            if SAFE_PATH not in os.environ:
+                os.environ[SAFE_PATH] = "1"
+                afterwards.callback(os.environ.pop, SAFE_PATH)
+            if threading.current_thread() is threading.main_thread():
+                usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for us alone.
+                afterwards.callback(signal.signal, signal.SIGINT, usual)
+            self._pool.schedule(int)  # The first task starts them.
 
-    def __init__(self) -> None:
-        self._lock, self._closed = threading.Lock(), False
-        self._idle: list[subprocess.Popen[bytes]] = []
-        self._all: list[subprocess.Popen[bytes]] = []
+    @property
+    def is_working(self) -> bool:
+        return self._pool.active
 
-    def _take(self) -> "subprocess.Popen[bytes]":
-        with self._lock:
-            if self._closed:
-                raise RuntimeError("the workers have been closed")
-            if self._idle:
-                return self._idle.pop()
-            self._all.append(
-                subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    start_new_session=True,  # Ctrl-C reaches only us
-                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                )
-            )
-            return self._all[-1]
-
-    def run(self, job: Mapping[str, Any]) -> dict[str, Any]:
-        process, line = self._take(), b""
-        assert process.stdin is not None and process.stdout is not None
-        with contextlib.suppress(OSError):
-            process.stdin.write(json.dumps(job).encode() + b"\n")
-            process.stdin.flush()
-            line = process.stdout.readline()
-        if not line.endswith(b"\n"):
-            _end(process)
-            return crashed(f"The simulator's process ended with status {process.returncode}.")
-        self._idle.append(process)
-        return dict(json.loads(line))
+    def start(self, job: Mapping[str, Any]) -> "futures.Future[str]":
+        return self._pool.schedule(_run_in_worker, [json.dumps(job)])
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-        for process in self._all:
-            _end(process)
+        self._pool.stop()
+        self._pool.join()
+
+
+def result_of(future: "futures.Future[str]") -> dict[str, Any]:
+    try:
+        return dict(json.loads(future.result()))
+    except ProcessExpired as error:
+        return crashed(f"The simulator's process ended with status {error.exitcode}.")
+    except Exception as error:
+        return crashed(f"{error!r:.200}. Please report this.")
 
 
 def usable_cores() -> int:
@@ -107,38 +108,8 @@ class ThisComputer:
         """Each `run` ends its own workers."""
 
     def run(self, jobs: Jobs) -> Results:
-        pool, workers = ThreadPoolExecutor(self._count), Workers()
-        try:
-            futures = {pool.submit(workers.run, job): trial for trial, job in jobs.items()}
-            finished: queue.SimpleQueue[Future[dict[str, Any]]] = queue.SimpleQueue()
-            for future in futures:
-                future.add_done_callback(finished.put)
-            while futures:
-                try:
-                    future = finished.get(timeout=0.2)  # Windows has no Ctrl-C in a wait
-                except queue.Empty:
-                    continue
-                yield futures.pop(future), from_computer(self.NAME, future.result())
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            workers.close()
-
-
-def _serve() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # so that nothing that a library prints is taken for an answer
-    from frcsim_py.workflows.trials.trial import run_trial
-
-    for line in sys.stdin:
-        try:
-            result = run_trial(json.loads(line))
-        except Exception as error:
-            result = crashed(f"{error!r:.200}. Please report this.")
-        print(json.dumps(result), file=answers, flush=True)
-
-
-if __name__ == "__main__":
-    with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
-        _serve()
-    os._exit(0)  # a second signal must not interrupt the interpreter's own shutdown
+        with contextlib.closing(Workers(min(self._count, len(jobs)))) as workers:
+            trials = {workers.start(job): trial for trial, job in jobs.items()}
+            while trials:
+                for future in futures.wait(trials, WAIT_SECONDS, futures.FIRST_COMPLETED).done:
+                    yield trials.pop(future), from_computer(self.NAME, result_of(future))
