@@ -1,4 +1,4 @@
-"""`@kernel` marks a function for numba; `Program` compiles, caches and calls a tree of them.
+"""`@kernel` marks a function to compile; `Program` compiles, caches and calls a tree of them.
 
 Kernels allocate nothing and use tuples as vectors. The smooth ones also run on complex numbers,
 for the derivative, so they compare `.real` parts and take their functions from `algebra`.
@@ -10,13 +10,10 @@ from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
+from frcsim_py.physics.registry import KERNELS
 from frcsim_py.physics.tables import Root, address_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-RAISED = -(2**63)  # what machine code returns if a kernel raised an exception
-
-# What Python calls → (the source to compile, the source for a complex first argument).
-KERNELS: dict[Callable[..., Any], tuple[Callable[..., Any], Callable[..., Any] | None]] = {}
 
 
 def kernel(function: Function) -> Function:
@@ -44,13 +41,7 @@ def scalar_kernel(
     def call(value: Any) -> Any:
         return for_complex(value) if isinstance(value, complex) else for_real(value)
 
-    def real_source(value: Any) -> Any:
-        return for_real(value)
-
-    def complex_source(value: Any) -> Any:
-        return for_complex(value)
-
-    KERNELS[call] = (real_source, complex_source)
+    KERNELS[call] = (for_real, for_complex)
     return call
 
 
@@ -68,10 +59,7 @@ class Program(Generic[Root]):
     def machine_code(self) -> Callable[[int, int], int]:
         from frcsim_py.physics.machine_code import load
 
-        return load(self._function, self._root, self._scalar, KERNELS)
+        return load(self._function, self._root, self._scalar)
 
     def __call__(self, root: Root, count: int) -> int:
-        result = self.machine_code(address_of(root), count)
-        if result == RAISED:
-            raise RuntimeError(f"{self._function.__name__} raised; plain Python will say why")
-        return result
+        return self.machine_code(address_of(root), count)

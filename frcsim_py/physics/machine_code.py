@@ -1,7 +1,4 @@
-"""A program's machine code: from the cache, or else from processes that run `compiler.py`.
-
-Only those processes import numba, which would add a fifth of a second to every command.
-"""
+"""A program's machine code: from the cache, or else from `compiler.py`."""
 
 import contextlib
 import ctypes
@@ -14,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -24,33 +21,20 @@ import llvmlite.binding as llvm
 import platformdirs
 
 from frcsim_py.errors import SimulationError
-from frcsim_py.physics.stages import Function, share_out, symbol
+from frcsim_py.physics.processor import processor, target_machine
+from frcsim_py.physics.registry import PLATFORM_MATH, PLATFORM_MATH_SYMBOL, Function
+from frcsim_py.physics.stages import share_out, symbol
 
-ENTRY = "frcsim_entry"
-MOST_PROCESSES = 4  # each holds about 250 MB
+CACHE_VARIABLES = ("FRCSIM_CACHE_DIR", "NUMBA_CACHE_DIR")  # Both are documented.
+MOST_PROCESSES = 4  # each holds about 150 MB
 KEPT_VERSIONS = 4  # of each program, since several installs may share a folder
 PHYSICS = Path(__file__).parent
 _engines: list[Any] = []  # Machine code lasts as long as its engine.
 
 
-def _processor() -> tuple[str, str]:
-    try:
-        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    except RuntimeError:  # LLVM can't list every processor's features.
-        return llvm.get_host_cpu_name(), ""
-
-
-def target_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    relocation = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(*_processor(), opt=3, reloc=relocation, jit=True)
-
-
 def _digest(program: Function) -> str:
-    """Of all that the machine code depends on. Each release of numba has its own of llvmlite."""
-    digest = hashlib.sha256(repr((llvmlite.__version__, sys.platform, _processor())).encode())
+    """Of all that the machine code depends on."""
+    digest = hashlib.sha256(repr((llvmlite.__version__, sys.platform, processor())).encode())
     for folder in dict.fromkeys((PHYSICS, Path(inspect.getfile(program)).parent)):
         for path in sorted(folder.rglob("*.py")):
             digest.update(path.read_bytes())
@@ -58,7 +42,7 @@ def _digest(program: Function) -> str:
 
 
 def _cache_folders() -> list[Path]:
-    chosen = [Path(folder)] if (folder := os.environ.get("NUMBA_CACHE_DIR")) else []
+    chosen = [Path(os.environ[name]) for name in CACHE_VARIABLES if os.environ.get(name)]
     return [*chosen, PHYSICS / "__pycache__", platformdirs.user_cache_path("frcsim", False)]
 
 
@@ -100,26 +84,18 @@ def _write(path: Path, objects: list[bytes]) -> None:
             old.unlink()
 
 
-def _compile(names: list[str], shares: list[list[Function]]) -> list[bytes]:
-    # numba would optimise each kernel again inside every caller, so `compiler.py` does it once.
-    settings = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "PYTHONPATH": os.pathsep.join(sys.path)}
+def _compile_in_processes(arguments: list[str], count: int) -> list[bytes]:
+    """LLVM can't work on two threads of one process at once."""
     with contextlib.ExitStack() as stack:
-        pool = stack.enter_context(ThreadPoolExecutor(len(shares)))
+        pool = stack.enter_context(ThreadPoolExecutor(count))
         processes = []
-        for share in shares:
+        for number in range(count):
             process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    f"{__package__}.compiler",
-                    *names,
-                    *map(symbol, share),
-                ],
+                [sys.executable, "-P", "-m", f"{__package__}.compiler", *arguments, str(number)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=os.environ | settings,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
             stack.callback(process.kill)
             processes.append(process)
@@ -127,20 +103,30 @@ def _compile(names: list[str], shares: list[list[Function]]) -> list[bytes]:
     for process, (_, errors) in zip(processes, outputs, strict=True):
         if process.returncode:
             cause = f"It can't be compiled:\n{errors.decode(errors='replace')[-4000:]}"
-            raise SimulationError("compile.failed", names[0], cause, "Install frcsim again.")
+            raise SimulationError("compile.failed", arguments[0], cause, "Install frcsim again.")
     return [output for output, _ in outputs]
 
 
 @functools.cache
 def _announce() -> None:
     logging.getLogger("frcsim").warning(
-        "Compiling the physics for this computer. It takes about half a minute, once."
+        "Compiling the physics for this computer. It takes a few seconds, once."
     )
 
 
-def _objects(
-    program: Function, root: type, scalar: type, kernels: Container[Function]
-) -> list[bytes]:
+def _compile(program: Function, root: type, scalar: type) -> list[bytes]:
+    _announce()
+    most = min(os.cpu_count() or 1, MOST_PROCESSES)
+    shares = share_out(program, root, most)
+    if len(shares) > 1:
+        arguments = [symbol(program), symbol(root), scalar.__name__, str(most)]
+        return _compile_in_processes(arguments, len(shares))
+    from frcsim_py.physics.compiler import object_file
+
+    return [object_file(shares, 0, scalar)]
+
+
+def _objects(program: Function, root: type, scalar: type) -> list[bytes]:
     name = f"{program.__name__}-{scalar.__name__}-{_digest(program)}.zip"
     for folder in _cache_folders():
         if objects := _read(folder / name):
@@ -150,22 +136,22 @@ def _objects(
     path = _writable_folder() / name
     with FileLock(path.with_name(f"{program.__name__}.lock")):  # Another run may be compiling it.
         if not (objects := _read(path)):
-            shares = share_out(program, root, kernels, min(os.cpu_count() or 1, MOST_PROCESSES))
-            _announce()
-            objects = _compile([symbol(program), symbol(root), scalar.__name__], shares)
+            objects = _compile(program, root, scalar)
             _write(path, objects)
     return objects
 
 
-def load(
-    program: Function, root: type, scalar: type, kernels: Container[Function]
-) -> Callable[[int, int], int]:
+def link(objects: list[bytes], program: Function) -> Callable[[int, int], int]:
     """The program, which takes its root row by address. Other threads run while it does."""
-    objects = _objects(program, root, scalar, kernels)
+    llvm.add_symbol(PLATFORM_MATH_SYMBOL, ctypes.addressof(PLATFORM_MATH))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     for data in objects:
         engine.add_object_file(llvm.ObjectFileRef.from_data(data))
     engine.finalize_object()
     _engines.append(engine)
     signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
-    return signature(engine.get_function_address(ENTRY))
+    return signature(engine.get_function_address(symbol(program)))
+
+
+def load(program: Function, root: type, scalar: type) -> Callable[[int, int], int]:
+    return link(_objects(program, root, scalar), program)

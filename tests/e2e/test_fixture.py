@@ -123,7 +123,7 @@ def test_the_plugin_loads_nothing_heavy_until_it_is_used(tmp_path):
     (tmp_path / "test_a.py").write_text(
         "import sys\ndef test_light(request):\n"
         "    assert request.config.pluginmanager.has_plugin('frcsim')\n"
-        "    assert not {'numpy', 'numba', 'zmq', 'wpimath', 'pydantic'} & set(sys.modules)"
+        "    assert not {'numpy', 'llvmlite', 'zmq', 'wpimath', 'pydantic'} & set(sys.modules)"
     )
     result = python(tmp_path, "pytest")
     assert result.returncode == 0, result.stdout

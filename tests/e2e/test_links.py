@@ -89,7 +89,7 @@ def test_another_python_runs_the_robot_and_borrows_no_package(tmp_path):
             (packages / entry.name).symlink_to(entry)
     code = """def robotInit(self):
     import importlib.util, json, sys
-    print("REPORT", json.dumps([sys.prefix, [bool(importlib.util.find_spec(name)) for name in ("numba", "frcsim_py", "tables", "zmq")]]))"""
+    print("REPORT", json.dumps([sys.prefix, [bool(importlib.util.find_spec(name)) for name in ("llvmlite", "frcsim_py", "tables", "zmq")]]))"""
     summary = run_json(
         write_project(tmp_path / "robot", code), "--auto", 0.1, "--python", environment
     )

@@ -23,7 +23,7 @@ def test_machine_code_does_what_its_source_does_in_plain_python():
     compiled.step(3)
     for name in ("position", "orientation", "velocity", "angular_velocity"):
         columns = [world.store.scene.bodies.column(name) for world in (compiled, plain)]
-        assert np.abs(columns[0] - columns[1]).max() < 1e-9
+        assert np.array_equal(*columns)
 
 
 PROGRAM = """
@@ -35,13 +35,13 @@ class Root(Row):
     value: float
 
 @kernel
-def program(root, count):
-    return (0, int(magnitude(root.value - 7)))[count]
+def program(root: Root, count: int) -> int:
+    return int(magnitude(root.value - 7))
 """
 SCRIPT = """
 from tiny.program import *
 import sys
-print(Program(program, Root)(create(Root), int(sys.argv[1])), "numba" in sys.modules)
+print(Program(program, Root)(create(Root), 0), "frcsim_py.physics.compiler" in sys.modules)
 """
 
 
@@ -57,11 +57,11 @@ def run_copy(tmp_path):
     (tmp_path / "tiny").mkdir()
     (tmp_path / "tiny" / "program.py").write_text(PROGRAM)
 
-    def run(home, index=1):
-        environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"}
+    def run(home):
+        environment = {key: value for key, value in os.environ.items() if "CACHE_DIR" not in key}
         environment |= {"XDG_CACHE_HOME": str(home), "TMPDIR": str(tmp_path)}
         result = subprocess.run(
-            [sys.executable, "-c", SCRIPT, str(index)],
+            [sys.executable, "-c", SCRIPT],
             cwd=tmp_path,
             env=environment,
             capture_output=True,
@@ -69,8 +69,8 @@ def run_copy(tmp_path):
         )
         if result.returncode:
             return result.stderr.splitlines()[-1]
-        answer, has_numba = result.stdout.split()
-        assert has_numba == "False"
+        answer, has_compiler = result.stdout.split()
+        assert has_compiler == str("Compiling" in result.stderr)
         return answer, "Compiling" in result.stderr
 
     return run
@@ -79,7 +79,6 @@ def run_copy(tmp_path):
 def test_read_only_install_is_cached_and_sees_an_edit_to_a_callee(run_copy, tmp_path):
     home = tmp_path / "cache"
     assert [run_copy(home), run_copy(home)] == [("7", True), ("7", False)]
-    assert run_copy(home, 2).startswith("RuntimeError: program raised")
     (cached,) = home.rglob("*.zip")
     cached.write_bytes(cached.read_bytes().replace(b"ELF", b"elf"))
     assert run_copy(home) == ("7", True)  # a damaged file is compiled again

@@ -27,7 +27,7 @@ from frcsim_py.workflows.trials.workers import Jobs, Results, ThisComputer, usab
 
 FORMAT = 1
 MOST_RESTARTS = 2  # after an edit; a file that changes more often is probably not being edited
-SIMULATOR_LIBRARIES = ("numba", "numpy", "scipy")
+SIMULATOR_LIBRARIES = ("llvmlite", "numpy", "scipy")
 ROBOT_FILES = "trial-runs"  # the folder under .frcsim for what the code writes in a nominal trial
 
 Note = Callable[[str], None]
