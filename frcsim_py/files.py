@@ -143,6 +143,17 @@ def check_writable(path: Path) -> None:
         raise unwritable(path, PermissionError(errno.EACCES, "It can't be written"))
 
 
+def already_exists(path: Path, cure: str) -> InputError:
+    return InputError("file.exists", str(path), "It exists, and is never overwritten.", cure)
+
+
+def check_new(path: Path, cure: str) -> None:
+    """Refuse a name that is taken, even by a broken link, or that can't be written."""
+    if os.path.lexists(path):
+        raise already_exists(path, cure)
+    check_writable(path)
+
+
 class OutputKind(NamedTuple):
     """A kind of file that frcsim writes. A name proves nothing, so it is known by its content."""
 

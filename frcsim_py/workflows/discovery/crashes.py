@@ -8,6 +8,7 @@ from frcsim_bridge.events import Details
 from frcsim_py.errors import RobotCodeError
 from frcsim_py.workflows.discovery.probe import InputHistory, Inputs, Probe, ProbeLaunch, open_probe
 
+KEPT_LINES = 60  # of what the code prints, which is enough for its traceback
 MOST_CRASHES = 8  # each costs a boot
 PLACE = re.compile(r'\s*File "(?:.*[/\\])?(.+)", line (\d+)')  # in a traceback
 JAVA_EXCEPTION = re.compile(r"Unhandled exception[^:]*?:? ([\w.$]+(?:Exception|Error)\b.*)")

@@ -1,7 +1,6 @@
 """The two jobs: writing a model from the code, and checking the code against a model."""
 
 import contextlib
-import tempfile
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from frcsim_py.programs.projects import is_gradle_project, require_robot
 from frcsim_py.robot.robot import Robot
 from frcsim_py.workflows.discovery import proof
 from frcsim_py.workflows.discovery.code_path import survey_best_path
-from frcsim_py.workflows.discovery.crashes import Restarter
+from frcsim_py.workflows.discovery.crashes import KEPT_LINES, Restarter
 from frcsim_py.workflows.discovery.draft import write_draft
 from frcsim_py.workflows.discovery.findings import Finding, compare
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
@@ -26,12 +25,13 @@ from frcsim_py.workflows.discovery.probe import ProbeLaunch
 from frcsim_py.workflows.discovery.routine_probe import find_routines
 from frcsim_py.workflows.discovery.survey import Progress, Survey, survey
 from frcsim_py.workflows.discovery.tool_files import ToolFile, Unreadable, read_tool_files
+from frcsim_py.workflows.editing.trying import build
 from frcsim_py.world.world import World
 
 if TYPE_CHECKING:
     from frcsim_py.links.halsim_ws import HalsimLink
 
-KEPT_LINES = 60
+OTHER_NAME = "Rename it, or pass --output with another name."
 
 
 @dataclass(frozen=True)
@@ -69,24 +69,29 @@ class _Printed:
             raise
 
 
-def _refuse_to_overwrite(path: Path) -> InputError:
-    cure = "Rename it, or pass --output with another name."
-    return InputError(
-        "file.exists", str(path), "It exists already, and is never overwritten.", cure
-    )
-
-
 def _build(text: str) -> Robot:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "frcsim.toml")
+    """A draft that makes no robot is the fault of the code's numbers, and not of any file."""
+    try:
+        return build(text, Path("frcsim.toml"))
+    except InputError as error:
+        key = error.place.partition(".toml: ")[2]
+        cause = f"Its numbers don't make a robot. For {key}: {error.cause}"
+        cure = "Check the code's units, or write the model by hand as docs/model.md shows."
+        raise RobotCodeError("init.implausible", "The code", cause, cure) from None
+
+
+def _write_new(path: Path, text: str) -> None:
+    try:
+        path.touch(exist_ok=False)  # The name may have been taken while the code was probed.
+    except FileExistsError:
+        raise files.already_exists(path, OTHER_NAME) from None
+    except OSError as error:
+        raise files.unwritable(path, error) from None
+    try:
         files.write_text(path, text)
-        try:
-            return Robot.load(World(), path, (0.0, 0.0, 0.0))
-        except InputError as error:
-            key = error.place.partition(".toml: ")[2]
-            cause = f"Its numbers don't make a robot. For {key}: {error.cause}"
-            cure = "Check the code's units, or write the model by hand as docs/model.md shows."
-            raise RobotCodeError("init.implausible", "The code", cause, cure) from None
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def _findings(
@@ -115,10 +120,7 @@ def write_model(
     """With `link`, the user starts the program. Without, we do."""
     if link is None:
         require_robot(project)
-    if output.exists() or output.is_symlink():
-        raise _refuse_to_overwrite(output)
-    if not output.parent.is_dir():
-        raise files.unwritable(output, FileNotFoundError(2, "Its folder doesn't exist"))
+    files.check_new(output, OTHER_NAME)
     tool_files, unreadable = read_tool_files(project)
     if link is None:
         printed = _Printed(progress)
@@ -152,17 +154,7 @@ def write_model(
     ]
     findings += proof.findings(doubts)
     text = proof.marked(text, doubts)
-    try:
-        output.touch(exist_ok=False)  # claims the name, in case it was taken while we looked
-    except FileExistsError:
-        raise _refuse_to_overwrite(output) from None
-    except OSError as error:
-        raise files.unwritable(output, error) from None
-    try:
-        files.write_text(output, text)
-    except BaseException:
-        output.unlink()
-        raise
+    _write_new(output, text)
     return Written(found, text, findings, machine)
 
 

@@ -1,6 +1,5 @@
 """`frcsim field new`: from a tag layout and the field's CAD to a field file and its model."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -23,6 +22,7 @@ from frcsim_py.world.geometry import from_euler
 
 MOST_SOLIDS = 450  # which leaves the user 50 of a file's 500
 SYMMETRY_SPACING = 0.1  # m between the points that are compared with their twins
+OTHER_NAME = "Give another name to --output, or move it away."
 
 Say = Callable[[str], object]
 
@@ -43,13 +43,6 @@ def _stations(config: FieldConfig, size: tuple[float, float]) -> list[float]:
     return [float(config.to_corner(size)[1] @ (x, y, 0, 1)) for x, y in config.stations[:3]]
 
 
-def _check_free(path: Path) -> None:
-    if os.path.lexists(path):
-        cure = "It was left as it is. Give another name to --output, or move it away."
-        raise InputError("file.exists", str(path), "It exists.", cure)
-    files.check_writable(path)
-
-
 def _find_model(given: Path) -> tuple[Path, FieldConfig | None]:
     """AdvantageScope's asset may be given by its folder, or by either of its files."""
     path = given / "model.glb" if given.is_dir() else given
@@ -64,7 +57,7 @@ def new_field(
     """`pieces` name the parts that are game pieces, if the asset or a guess gets those wrong."""
     drawing = output.with_suffix(".glb")
     for path in (output, drawing):
-        _check_free(path)
+        files.check_new(path, OTHER_NAME)
     size = layout_size(layout)
     tags = read_tags(layout, size)
     placements = [(tuple(tag["position"]), from_euler(*tag["rotation"])) for tag in tags]
@@ -98,7 +91,7 @@ def new_field(
     is_mirrored = _is_mirrored(solid, size)
     text = field_text(drawing.name, size, is_mirrored, stations, kinds, tags, solids.hulls)
     for path in (output, drawing):  # minutes have passed
-        _check_free(path)
+        files.check_new(path, OTHER_NAME)
     files.write_bytes(drawing, light_model(fixed, size))
     try:
         files.write_text(output, text)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from frcsim_bridge.seasons import season
 from frcsim_py import files
-from frcsim_py.errors import InputError
 from frcsim_py.programs.projects import require_robot
 
 NAME = Path("tests", "test_simulation.py")
@@ -44,12 +43,10 @@ def write_starter(project: Path, axes: Mapping[int, float], buttons: Sequence[in
     """`axes` and `buttons` are what the code needs held on port 0, before it will drive."""
     require_robot(project)
     path = project / NAME
-    if path.exists() or path.is_symlink():
-        cause = "It exists already, and is never overwritten."
-        raise InputError("file.exists", str(path), cause, "Rename it, or leave out --test.")
     try:
         path.parent.mkdir(exist_ok=True)
     except OSError as error:
         raise files.unwritable(path, error) from None
+    files.check_new(path, "Rename it, or leave out --test.")
     files.write_text(path, _holding(axes, buttons))
     return path

@@ -22,12 +22,11 @@ from frcsim_py.robot.motor_ports import MotorPort, OnboardPort
 from frcsim_py.session.default_field import default_field
 from frcsim_py.session.driver_station import Joystick
 from frcsim_py.session.session import Session
-from frcsim_py.workflows.discovery.crashes import crash_cause
+from frcsim_py.workflows.discovery.crashes import KEPT_LINES, crash_cause
 from frcsim_py.workflows.discovery.draft_session import draft_session
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, Part
 from frcsim_py.workflows.discovery.probe import BUS_VOLTS
 
-KEPT_LINES = 60  # of what the code prints, for its traceback
 PERIOD = 40_000  # µs between the frames that are kept
 AROUND = np.array([0.8, 0.8, 0.2])  # m
 LEAST_SPEED = 3.0  # rad/s of a rotor
