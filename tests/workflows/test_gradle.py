@@ -213,9 +213,7 @@ def tuner_constants(language, first_id):
 
 
 def drafted(layout, devices):
-    table = tomllib.loads(
-        write_draft(Survey(False, devices, {}, layout, "", [], False, False, []), [], [])
-    )
+    table = tomllib.loads(write_draft(Survey(devices=devices, layout=layout), [], []))
     Rig(table)
     return table
 

@@ -48,7 +48,7 @@ def survey_best_path(
         second.start()
         more = len(real.devices_in_role("motor")) - len(usual.devices_in_role("motor"))
         usual.unmade_motors = max(more, 0)
-    first.examine(is_hasty=True)
+    first.examine(may_give_up=True)
     at_rest = usual.shortcomings_at_rest()
     if not (reasons := at_rest or usual.shortcomings()):
         return usual, []

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Iterable
 
+from frcsim_bridge.models.catalog import kind_of
 from frcsim_bridge.models.inputs import DUTY_CYCLE_HERTZ
 from frcsim_py.robot.cameras.section import MOST_CAMERAS
 from frcsim_py.robot.model import FORMAT
@@ -14,7 +15,7 @@ from frcsim_py.workflows.discovery.layout import Axis, Layout, Sensor, corner_na
 from frcsim_py.workflows.discovery.lines import Lines, inline, length, motor_list, number, one_line
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
 from frcsim_py.workflows.discovery.mechanisms.writing import MachineWriter
-from frcsim_py.workflows.discovery.probe import COUNTS_PULSES, kind_of
+from frcsim_py.workflows.discovery.probe import COUNTS_PULSES
 from frcsim_py.workflows.discovery.saved_gains import saved_settings
 from frcsim_py.workflows.discovery.survey import Survey
 from frcsim_py.workflows.discovery.tool_files import ToolFile

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from frcsim_bridge import wire
 from frcsim_bridge.events import Details
-from frcsim_bridge.models.catalog import KINDS, number_of
+from frcsim_bridge.models.catalog import KINDS, kind_of, number_of
 from frcsim_bridge.seasons import origin_of
 from frcsim_py.links.link import Link
 from frcsim_py.programs.launch import start_program
@@ -110,18 +110,16 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True)
 class Objects:
+    """What the bridge finds among the code's live objects, as `events.Objects` describes it."""
+
     devices: Details
-    constants: dict[str, float]
-    sizes: dict[str, float]
-    module_positions: list[tuple[float, float]]
-    phoenix_swerve: dict[str, Any]
-    odometry: bool
-    cameras: Details
-    read_topics: dict[str, str]
-
-
-def kind_of(device: str) -> str:
-    return device.partition(":")[0]
+    constants: dict[str, float] = field(default_factory=dict)
+    sizes: dict[str, float] = field(default_factory=dict)
+    module_positions: list[tuple[float, float]] = field(default_factory=list)
+    phoenix_swerve: dict[str, Any] = field(default_factory=dict)
+    odometry: bool = False
+    cameras: Details = field(default_factory=dict)
+    read_topics: dict[str, str] = field(default_factory=dict)
 
 
 def role_of(device: str, details: dict[str, Any]) -> str | None:

@@ -3,10 +3,9 @@
 import math
 
 from frcsim_bridge.events import Details
-from frcsim_bridge.models.catalog import number_of
+from frcsim_bridge.models.catalog import kind_of, number_of
 from frcsim_bridge.settings import SavedSettings
 from frcsim_py.workflows.discovery.layout import Layout
-from frcsim_py.workflows.discovery.probe import kind_of
 
 # Estimates, in volts. The second two are for each turn a second of a rotor.
 STEERING_P, WHEEL_V, WHEEL_P = 60.0, 0.12, 0.1

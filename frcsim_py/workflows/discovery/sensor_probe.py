@@ -3,8 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
+from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.workflows.discovery.layout import Axis, Sensor
-from frcsim_py.workflows.discovery.probe import Belief, Inputs, Probe, kind_of
+from frcsim_py.workflows.discovery.probe import Belief, Inputs, Probe
 
 # Radians. A rotor's turn stays under half a turn of any real steering axis. A gyro's is small
 # because some programs discard large jumps as glitches.

@@ -8,6 +8,7 @@ import re
 from itertools import product
 
 from frcsim_bridge.events import Details
+from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.workflows.discovery.layout import Axis, Layout, Sensor
 from frcsim_py.workflows.discovery.probe import (
     ANSWER_VOLTS,
@@ -17,7 +18,6 @@ from frcsim_py.workflows.discovery.probe import (
     Probe,
     Stick,
     is_absolute,
-    kind_of,
 )
 from frcsim_py.workflows.discovery.sensor_probe import attach_sensors, find_gyro, measure_slopes
 

@@ -34,15 +34,17 @@ class FoundRoutine(NamedTuple):
 
 @dataclass
 class Survey:
-    real_robot: bool
-    devices: Details
-    constants: dict[str, float]
-    layout: Layout | None
-    why_no_layout: str
-    volts: list[dict[str, float]]  # every motor's, in each trial
-    edits_odometry: bool
-    has_odometry: bool
-    cameras: list[FoundCamera]
+    """All that the probes have found out about a program."""
+
+    real_robot: bool = False  # whether the code was told that it is on a real robot
+    devices: Details = field(default_factory=dict)
+    constants: dict[str, float] = field(default_factory=dict)
+    layout: Layout | None = None
+    why_no_layout: str = ""
+    volts: list[dict[str, float]] = field(default_factory=list)  # every motor's, in each trial
+    edits_odometry: bool = False
+    has_odometry: bool = False
+    cameras: list[FoundCamera] = field(default_factory=list)
     boots: bool = True
     read_topics: dict[str, str] = field(default_factory=dict)  # each one's type
     has_routine_chooser: bool = False
@@ -96,9 +98,9 @@ class Surveyor:
         self, launch: ProbeLaunch, progress: Progress, restarter: Restarter, controls: list[Inputs]
     ) -> None:
         self.launch, self.restarter, self._controls = launch, restarter, controls
-        self.found = Survey(launch.real_robot, {}, {}, None, "", [], False, False, [])
-        self.found.crashes, self._progress = restarter.crashes, progress
-        self._has_started = self._needs_another_boot = self._is_hasty = False
+        self.found = Survey(launch.real_robot, crashes=restarter.crashes)
+        self._progress = progress
+        self._has_started = self._needs_another_boot = self._may_give_up = False
         self._from_zero: list[float] = []  # the modules' angles, with every encoder at zero
 
     def list_devices(self, probe: Probe) -> None:
@@ -114,7 +116,7 @@ class Surveyor:
         found.constants, found.cameras = objects.constants, found_cameras(objects.cameras)
 
     def _has_given_up(self) -> bool:
-        return self._is_hasty and bool(self.found.shortcomings_at_rest())
+        return self._may_give_up and bool(self.found.shortcomings_at_rest())
 
     def _find_drive(self, probe: Probe) -> None:
         found = self.found
@@ -174,10 +176,10 @@ class Surveyor:
             self.found.boots = self.restarter.run(self.list_devices, self.launch, on_buses)
         self._has_started = True
 
-    def examine(self, is_hasty: bool = False) -> Survey:
-        """If it is hasty, it looks for no drive in code that has shortcomings at rest."""
+    def examine(self, may_give_up: bool = False) -> Survey:
+        """With `may_give_up`, it looks for no drive in code that has shortcomings at rest."""
         self.start()
-        found, self._is_hasty = self.found, is_hasty
+        found, self._may_give_up = self.found, may_give_up
         if not found.boots or self._has_given_up():
             return found
         count = len(found.devices)

@@ -14,11 +14,10 @@ from typing import Any, NamedTuple
 from frcsim_bridge.project_files import project_files
 from frcsim_py.errors import InputError
 from frcsim_py.files import read_text
+from frcsim_py.notation.usual import INCH, POUND
 from frcsim_py.robot.motors import ROTOR_INERTIAS
-from frcsim_py.robot.presets import INCH
 from frcsim_py.workflows.discovery.layout import Point
 
-POUND = 0.45359237
 LARGEST_FILE = 5_000_000  # bytes
 DEEPEST_FOLDER = 6
 

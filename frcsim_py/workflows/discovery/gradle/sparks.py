@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from frcsim_bridge.events import Details
+from frcsim_bridge.models.catalog import SPARKS, kind_of, sibling
 from frcsim_bridge.wire import Control
 from frcsim_py.workflows.discovery.dimensions import Evidence
 from frcsim_py.workflows.discovery.layout import Axis, Layout, Module, Sensor
@@ -29,7 +30,7 @@ class Table:
 
 
 def is_spark(device: str) -> bool:
-    return device.startswith(("sparkmax:", "sparkflex:"))
+    return kind_of(device) in SPARKS
 
 
 def _named(constants: dict[str, float], devices: Details, *patterns: str) -> list[str]:
@@ -72,9 +73,7 @@ def _module(position: tuple[float, float], drive: str, steer: str, driving: Deta
         )
         sign = -1.0 if absolute["inverted"] else 1.0
         offset = math.remainder(absolute["zero"] + sign * ahead, 1.0) * math.tau
-        module.steer.encoder = Sensor(
-            steer.replace(steer.partition(":")[0], "spark_absolute"), sign, offset
-        )
+        module.steer.encoder = Sensor(sibling(steer, "spark_absolute"), sign, offset)
     return module
 
 

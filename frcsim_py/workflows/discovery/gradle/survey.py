@@ -114,7 +114,7 @@ class Surveyor:
         layout = self.find_yagsl_swerve() or sparks.find_named_swerve(self.constants, driving)
         if layout is None:
             probe.settle(Inputs())
-            layout = probe_sticks(probe, Objects(self.devices, {}, {}, [], {}, False, {}, {}))
+            layout = probe_sticks(probe, Objects(self.devices))
             self._listen()
         return layout
 
@@ -130,7 +130,9 @@ class Surveyor:
             sparks.note_scales(layout, self.devices)
             self.devices |= {name: {} for name in layout.devices() - self.devices.keys()}
         why = "" if layout else NO_DRIVE
-        return Survey(False, self.devices, self.constants, layout, why, [], False, False, [])
+        return Survey(
+            devices=self.devices, constants=self.constants, layout=layout, why_no_layout=why
+        )
 
 
 def draft_model(

@@ -8,11 +8,11 @@ import math
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from frcsim_bridge.models.catalog import number_of
+from frcsim_bridge.models.catalog import kind_of, number_of
 from frcsim_py.workflows.discovery.mechanisms import names
 from frcsim_py.workflows.discovery.mechanisms.machine import Gauge, Machine, Part
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import BY_POSITION, BY_VELOCITY, Rehearsal
-from frcsim_py.workflows.discovery.probe import is_absolute, kind_of
+from frcsim_py.workflows.discovery.probe import is_absolute
 
 LOOK = 0.08  # s for the code to answer a new angle
 POINTS, HALVINGS = 8, 5

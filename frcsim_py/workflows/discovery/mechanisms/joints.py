@@ -6,6 +6,7 @@ from itertools import groupby
 
 from frcsim_bridge.models.catalog import sibling
 from frcsim_bridge.settings import CodeSettings
+from frcsim_py.notation.usual import INCH
 from frcsim_py.workflows.discovery.dimensions import Value, guess
 from frcsim_py.workflows.discovery.mechanisms import names
 from frcsim_py.workflows.discovery.mechanisms.machine import (
@@ -37,7 +38,7 @@ SWEEPS = {
 }
 # How many of each unit make one turn of the output shaft.
 TURN_UNITS = {"turns": 1.0, "degrees": 360.0, "radians": math.tau}
-LENGTH_UNITS = {"metres": math.tau * DRUM_RADIUS, "inches": math.tau * DRUM_RADIUS / 0.0254}
+LENGTH_UNITS = {"metres": math.tau * DRUM_RADIUS, "inches": math.tau * DRUM_RADIUS / INCH}
 MARGIN = 0.15  # of the travel, past the furthest place that the code asks for
 LIMIT_MARGIN = 0.02  # past a soft limit
 HOMING_VOLTS = (0.25, 5.0)

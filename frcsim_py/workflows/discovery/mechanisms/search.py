@@ -5,6 +5,7 @@ import math
 from dataclasses import replace
 
 from frcsim_bridge.events import Mounting
+from frcsim_bridge.models.catalog import kind_of
 from frcsim_bridge.settings import CodeSettings
 from frcsim_py.errors import FrcsimError
 from frcsim_py.robot.model import MOST_MECHANISMS
@@ -23,7 +24,6 @@ from frcsim_py.workflows.discovery.mechanisms.machine import (
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import Frame, Starter, Take
 from frcsim_py.workflows.discovery.mechanisms.roles import find_roles, is_running
 from frcsim_py.workflows.discovery.mechanisms.speed_loops import correct_speeds
-from frcsim_py.workflows.discovery.probe import kind_of
 from frcsim_py.workflows.discovery.survey import Progress, Survey
 from frcsim_py.world.geometry import wrap_angle
 

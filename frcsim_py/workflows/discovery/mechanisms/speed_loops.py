@@ -6,10 +6,10 @@ runs too fast, by the spare torque over the loop's stiffness.
 
 import statistics
 
+from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.workflows.discovery.mechanisms import names
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, Part
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import LAUNCHING_SPEED, Motion, Take
-from frcsim_py.workflows.discovery.probe import kind_of
 
 SETTLING = 10  # frames
 TOO_FAST, TOO_SLOW = (0.005, 0.3), (-0.35, -0.06)  # shares of the speed that is asked for

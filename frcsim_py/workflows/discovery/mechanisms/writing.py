@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable
 
+from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.workflows.discovery.dimensions import Value
 from frcsim_py.workflows.discovery.lines import Lines, inline, motor_list, number, one_line
 from frcsim_py.workflows.discovery.mechanisms import names
@@ -16,7 +17,7 @@ from frcsim_py.workflows.discovery.mechanisms.machine import (
     Part,
     Use,
 )
-from frcsim_py.workflows.discovery.probe import COUNTS_PULSES, is_absolute, kind_of
+from frcsim_py.workflows.discovery.probe import COUNTS_PULSES, is_absolute
 from frcsim_py.world.geometry import wrap_angle
 
 ROLLER_INERTIA = 0.001  # kg·m²: with less, a speed loop may ring, and so run an intake backwards

@@ -8,6 +8,7 @@ import copy
 import math
 import re
 
+from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.errors import FrcsimError
 from frcsim_py.physics.algebra import add, rotate
 from frcsim_py.robot.handling.gripper import Gripper, Release
@@ -23,7 +24,6 @@ from frcsim_py.workflows.discovery.mechanisms.rehearsal import Starter, Take
 from frcsim_py.workflows.discovery.mechanisms.search import Search, title_of
 from frcsim_py.workflows.discovery.placing import moments
 from frcsim_py.workflows.discovery.placing.moments import Moment
-from frcsim_py.workflows.discovery.probe import kind_of
 from frcsim_py.workflows.discovery.survey import Progress, Survey
 from frcsim_py.world.geometry import from_euler
 
