@@ -6,8 +6,8 @@ import re
 
 import pytest
 
+from frcsim_py.robot.driven_joints import joints_of
 from frcsim_py.robot.model import load_model
-from frcsim_py.workflows.discovery.placement import joints_of
 from support import ROBOTS, TANK_TOML, frcsim, run_json, write_project
 from vendor_support import change_corners, copy_robot
 

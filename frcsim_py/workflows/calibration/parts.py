@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from frcsim_py.robot.assembly import Assembly, Base
+from frcsim_py.robot.driven_joints import joints_of
 from frcsim_py.robot.drives.swerve import Swerve
 from frcsim_py.robot.harness import Harness
 from frcsim_py.robot.mechanisms.arm import Arm
@@ -33,7 +34,6 @@ from frcsim_py.workflows.calibration.parameters import (
 )
 from frcsim_py.workflows.calibration.reading.robot_log import MotorLog, RobotLog
 from frcsim_py.workflows.calibration.runs import Run
-from frcsim_py.workflows.discovery.placement import joints_of
 from frcsim_py.world import parts
 from frcsim_py.world.world import World
 

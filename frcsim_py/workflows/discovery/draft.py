@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from frcsim_bridge.models.catalog import kind_of
 from frcsim_bridge.models.inputs import DUTY_CYCLE_HERTZ
 from frcsim_py.robot.cameras.section import MOST_CAMERAS
+from frcsim_py.robot.driven_joints import corner_name
 from frcsim_py.robot.model import FORMAT
 from frcsim_py.robot.motors import ROTOR_INERTIAS
 from frcsim_py.workflows.discovery import dimensions
 from frcsim_py.workflows.discovery.dimensions import Evidence, Value, guess
-from frcsim_py.workflows.discovery.layout import Axis, Layout, Sensor, corner_name
+from frcsim_py.workflows.discovery.layout import Axis, Layout, Sensor
 from frcsim_py.workflows.discovery.lines import Lines, inline, length, motor_list, number, one_line
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
 from frcsim_py.workflows.discovery.mechanisms.writing import MachineWriter

@@ -7,11 +7,11 @@ from itertools import combinations
 
 from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.physics.algebra import compose, conjugate, norm, to_rotation_vector
+from frcsim_py.robot.driven_joints import Joint, Point, corner_name, joints_of
 from frcsim_py.robot.drives.swerve import Swerve
 from frcsim_py.robot.model import Model
 from frcsim_py.robot.shaft import Encoder
-from frcsim_py.workflows.discovery.layout import Axis, Layout, Point, Sensor, corner_name
-from frcsim_py.workflows.discovery.placement import Joint, joints_of
+from frcsim_py.workflows.discovery.layout import Axis, Layout, Sensor
 from frcsim_py.workflows.discovery.probe import ANSWER_VOLTS, COUNTS_PULSES, PULSES_PER_REV
 from frcsim_py.workflows.discovery.survey import Survey
 from frcsim_py.workflows.discovery.tool_files import ToolFile

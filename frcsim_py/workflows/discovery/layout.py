@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 
 from frcsim_bridge.models.inputs import DUTY_CYCLE_HERTZ
+from frcsim_py.robot.driven_joints import Point
 from frcsim_py.workflows.discovery.probe import Inputs, Stick
-
-Point = tuple[float, float]
 
 
 @dataclass
@@ -70,8 +69,3 @@ class Layout:
         sensors = [axis.encoder for axis in self.axes()] + [self.gyro]
         motors = {device for axis in self.axes() for device in axis.motors}
         return motors | {sensor.device for sensor in sensors if sensor}
-
-
-def corner_name(position: Point) -> str:
-    x, y = position
-    return f"{'front' if x > 0 else 'back' if x < 0 else 'middle'} {'left' if y > 0 else 'right'}"

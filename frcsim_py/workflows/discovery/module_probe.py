@@ -8,8 +8,9 @@ import math
 from statistics import median
 from typing import NamedTuple
 
+from frcsim_py.robot.driven_joints import Point
 from frcsim_py.workflows.discovery.dimensions import Evidence, Value, guess
-from frcsim_py.workflows.discovery.layout import Axis, Layout, Module, Point, Sensor
+from frcsim_py.workflows.discovery.layout import Axis, Layout, Module, Sensor
 from frcsim_py.workflows.discovery.probe import (
     ANSWER_VOLTS,
     Inputs,

@@ -8,7 +8,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from frcsim_py.workflows.discovery.layout import Axis, Layout, Module, Sensor, corner_name
+from frcsim_py.robot.driven_joints import corner_name
+from frcsim_py.workflows.discovery.layout import Axis, Layout, Module, Sensor
 from frcsim_py.workflows.discovery.probe import (
     ANSWER_VOLTS,
     Inputs,

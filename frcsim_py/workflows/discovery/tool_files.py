@@ -15,8 +15,8 @@ from frcsim_bridge.project_files import project_files
 from frcsim_py.errors import InputError
 from frcsim_py.files import read_text
 from frcsim_py.notation.usual import INCH, POUND
+from frcsim_py.robot.driven_joints import Point
 from frcsim_py.robot.motors import ROTOR_INERTIAS
-from frcsim_py.workflows.discovery.layout import Point
 
 LARGEST_FILE = 5_000_000  # bytes
 DEEPEST_FOLDER = 6

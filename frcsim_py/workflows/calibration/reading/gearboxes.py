@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from frcsim_py.robot.driven_joints import joints_of
 from frcsim_py.robot.drives.swerve import Swerve
 from frcsim_py.robot.mechanisms.arm import Arm
 from frcsim_py.robot.mechanisms.elevator import Elevator
@@ -11,7 +12,6 @@ from frcsim_py.robot.model import Model
 from frcsim_py.robot.motors import motor_constants
 from frcsim_py.robot.shaft import Shaft
 from frcsim_py.workflows.calibration.reading.units import Unit
-from frcsim_py.workflows.discovery.placement import joints_of
 
 DRIVE, STEERING = "drive", "steering"
 

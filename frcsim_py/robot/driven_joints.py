@@ -1,4 +1,4 @@
-"""Where a model file puts each device: the hardware that `frcsim check` holds the code to."""
+"""A model's driven joints as one list, each with its motors and encoders."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,12 +7,17 @@ from frcsim_py.robot.drives.mecanum import CORNERS
 from frcsim_py.robot.drives.swerve import Swerve
 from frcsim_py.robot.model import Model
 from frcsim_py.robot.shaft import Encoder, Shaft
-from frcsim_py.workflows.discovery.layout import Point, corner_name
+
+Point = tuple[float, float]  # m forwards and to the left
+
+
+def corner_name(position: Point) -> str:
+    x, y = position
+    return f"{'front' if x > 0 else 'back' if x < 0 else 'middle'} {'left' if y > 0 else 'right'}"
 
 
 @dataclass(frozen=True)
 class Joint:
-    key: str  # in the file
     label: str  # in words
     job: str  # "steer", "drive" (a module's), a side's name, or "mechanism"
     shaft: Shaft
@@ -32,18 +37,14 @@ class Joint:
 def joints_of(model: Model) -> Iterator[Joint]:
     drive = model.drive
     if isinstance(drive, Swerve):
-        for number, module in enumerate(drive.module, 1):
-            key, corner = f"drive.module[{number}]", corner_name(module.position)
-            yield Joint(
-                f"{key}.drive", f"the {corner} wheel", "drive", module.drive, module.position
-            )
-            yield Joint(
-                f"{key}.steer", f"the {corner} steering", "steer", module.steer, module.position
-            )
+        for module in drive.module:
+            corner = corner_name(module.position)
+            yield Joint(f"the {corner} wheel", "drive", module.drive, module.position)
+            yield Joint(f"the {corner} steering", "steer", module.steer, module.position)
     else:
         for side in ("left", "right") if drive.type == "differential" else CORNERS:
             label = f"the {side.replace('_', ' ')} {'wheel' if '_' in side else 'wheels'}"
-            yield Joint(f"drive.{side}", label, side, getattr(drive, side))
-    for key, mechanism in model.mechanisms_in_order():
+            yield Joint(label, side, getattr(drive, side))
+    for _, mechanism in model.mechanisms_in_order():
         if isinstance(mechanism, Shaft):
-            yield Joint(key, f'"{mechanism.name}"', "mechanism", mechanism)
+            yield Joint(f'"{mechanism.name}"', "mechanism", mechanism)
