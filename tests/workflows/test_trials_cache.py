@@ -14,7 +14,7 @@ from frcsim_py.workflows.trials import results_folder
 from frcsim_py.workflows.trials.cache import Cache
 from frcsim_py.workflows.trials.campaign import _with_second_tries
 from frcsim_py.workflows.trials.journal import JOURNAL, Journal
-from frcsim_py.workflows.trials.loaded import digests_now
+from frcsim_py.workflows.trials.loaded import LoadList, digests_now
 from frcsim_py.workflows.trials.plan import Trial
 from frcsim_py.workflows.trials.results_folder import check_output
 from frcsim_py.workflows.trials.trial import STUCK
@@ -175,3 +175,20 @@ def test_a_stuck_trial_runs_again_alone_until_its_routine_proves_hopeless():
     results = dict(_with_second_tries(jobs, Busy()))
     assert [results[trial]["error"] for trial in jobs] == [STUCK, None] * 3
     assert batches[1:] == [[Trial("loops", "red", 0)], [Trial("fine", "red", 1)]]
+
+
+@pytest.mark.parametrize("name", ["java/Robot.java", "deploy/pathplanner/paths/a.path"])
+def test_an_edit_to_a_java_project_between_two_trials_is_noticed(tmp_path, name):
+    project = tmp_path.resolve() / "robot"
+    (path := project / "src" / "main" / name).parent.mkdir(parents=True)
+    (project / "build.gradle").touch()
+    cache = Cache(tmp_path / "results", {}, {}, ThisComputer(1).look)
+
+    def changed_files_in_a_trial_of(text):
+        path.write_text(text)
+        os.utime(path, (len(text), len(text)))  # long before the trial
+        digests = LoadList(tmp_path / "loads").digests(project, ())
+        return cache.differences({"computer": "", "digests": digests})
+
+    assert changed_files_in_a_trial_of("one") == changed_files_in_a_trial_of("one") == []
+    assert changed_files_in_a_trial_of("another") == [path]

@@ -18,6 +18,7 @@ from pathlib import Path
 import frcsim_bridge.wire
 from frcsim_bridge.project_files import project_files
 from frcsim_py import files
+from frcsim_py.programs.projects import is_gradle_project
 
 Digests = dict[str, str]
 
@@ -114,12 +115,14 @@ class LoadList:
     def digests(self, project: Path, others: Iterable[Path]) -> Digests:
         """Call it once the robots have ended. `others` are the files that the simulator read.
 
-        Native code reads the deploy folder unseen, so all of that counts. Which files the project
-        has is part of a campaign's plan, so the lists of its own folders are left out.
+        Native code reads the deploy folder unseen, and Gradle builds from src/main, which holds a
+        Java robot's deploy folder too. So all of those count. Which files the project has is part
+        of a campaign's plan, so the lists of its own folders are left out.
         """
         project = project.resolve()
-        deploy = (path for path in project_files(project / "deploy") if path.name[0] != ".")
-        names = self._names() | {f"read {path.absolute()}" for path in (*others, *deploy)}
+        folder = project / ("src/main" if is_gradle_project(project) else "deploy")
+        unseen = (path for path in project_files(folder) if path.name[0] != ".")
+        names = self._names() | {f"read {path.absolute()}" for path in (*others, *unseen)}
         return {
             name: CHANGING if self._was_edited(name) else digest
             for name, digest in digests_now(sorted(names)).items()
