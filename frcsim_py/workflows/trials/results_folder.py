@@ -39,10 +39,9 @@ KINDS = {
 
 
 def holds_results(folder: Path) -> bool:
-    if os.access(folder / CAMPAIGNS / LOCK, os.F_OK):
-        return True
     with contextlib.suppress(OSError):
-        return "release" in Journal(folder).header
+        has_campaign = any(folder.glob(f"{CAMPAIGNS}/*/{JOURNAL}"))
+        return has_campaign or "release" in Journal(folder).header
     return False
 
 
@@ -51,7 +50,7 @@ def check_output(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         names = {path.name for path in folder.iterdir() if path.name[0] != "."}
-        is_empty = names <= {CAMPAIGNS} and not any(folder.glob(f"{CAMPAIGNS}/*"))
+        is_empty = names <= {CAMPAIGNS} and not any(folder.glob(f"{CAMPAIGNS}/[!.]*"))
     except OSError as error:
         raise files.unwritable(folder, error) from None
     if not (is_empty or JOURNAL in names or holds_results(folder)):
@@ -89,7 +88,7 @@ class ResultsFolder:
         """Hold this while calling any other method."""
         self._campaigns.mkdir(exist_ok=True)
         with locking(self._campaigns, wait=True):
-            self._keep_the_top()
+            self._archive_loose_results()
             yield
 
     def _folders(self) -> list[Path]:
@@ -111,7 +110,7 @@ class ResultsFolder:
         journal.begin(header | {"campaign": folder.name})
         return journal
 
-    def _keep_the_top(self) -> None:
+    def _archive_loose_results(self) -> None:
         """Results at the top that are no campaign's copy, as release 0.1 leaves them, get a folder.
 
         They stay at the top as well, until a new campaign has results to put there.
@@ -151,10 +150,8 @@ class ResultsFolder:
         for folder in (journal.folder for journal in self.journals()):
             if len(own_files(folder)) > 1:
                 folders.append(folder)
-            elif not Journal(folder).results() and not _is_running(
-                folder
-            ):  # it was stopped at once
-                _remove(folder)
+            elif not Journal(folder).results() and not _is_running(folder):
+                _remove(folder)  # It was stopped before its first result.
         folders.sort(key=lambda folder: -(folder / JOURNAL).stat().st_mtime_ns)
         sizes: dict[object, int] = {}  # by file, of which several campaigns may share one
         removed = []
