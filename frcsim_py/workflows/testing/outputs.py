@@ -1,9 +1,8 @@
-"""Where tests and trials leave their files, and the command that shows a recording."""
+"""What tests and trials both show of a failure: the robot's last lines, and how to replay it."""
 
 from pathlib import Path
 
 from frcsim_bridge import shell
-from frcsim_py.files import output_folder as output_folder
 
 KEPT_LINES = 30  # of what a robot that failed had printed
 

@@ -36,6 +36,7 @@ from frcsim_py.workflows.testing.robot import planar
 from frcsim_py.world import checks
 
 MOST_LISTED = 6  # hits, and warnings, that a failure lists
+SPINNING_DISTANCE = 0.4  # m for each turn: a robot that travels less is spinning on the spot
 
 
 def find_project(test_file: Path) -> Path:
@@ -71,7 +72,8 @@ def _account(match: Match) -> list[str]:
         f"{pose.rotation().degrees():z.0f}°. It had travelled {robot.distance:.2f} m, and turned "
         f"{math.degrees(robot.turned):z.0f}° in all."
     ]
-    if abs(robot.turned) > math.tau > robot.distance / abs(robot.turned) * 100:
+    turns = abs(robot.turned) / math.tau
+    if turns > 1 and robot.distance < SPINNING_DISTANCE * turns:
         lines.append("It spun on the spot. `frcsim check` finds a wrong inversion.")
     if robot.tipped:
         lines.append(f"It tipped, by up to {math.degrees(robot.greatest_tilt):.0f}°.")
