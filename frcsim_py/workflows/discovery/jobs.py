@@ -13,10 +13,11 @@ from frcsim_py.errors import FrcsimError, InputError, RobotCodeError
 from frcsim_py.programs.projects import is_gradle_project, require_robot
 from frcsim_py.robot.robot import Robot
 from frcsim_py.workflows.discovery import proof
+from frcsim_py.workflows.discovery.checking.comparison import compare
+from frcsim_py.workflows.discovery.checking.finding import Finding
 from frcsim_py.workflows.discovery.code_path import survey_best_path
 from frcsim_py.workflows.discovery.crashes import KEPT_LINES, Restarter
 from frcsim_py.workflows.discovery.draft import write_draft
-from frcsim_py.workflows.discovery.findings import Finding, compare
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import Starter
 from frcsim_py.workflows.discovery.mechanisms.search import find_mechanisms

@@ -59,6 +59,10 @@ class Layout:
     held_button: int | None = None  # as the code numbers it
     stated: dict[str, float] = field(default_factory=dict)  # sizes that live objects hold
 
+    @property
+    def knows_positions(self) -> bool:
+        return not self.position_source.startswith("GUESS")
+
     def wheels(self) -> list[Axis]:
         return [module.drive for module in self.modules] + list(self.sides.values())
 

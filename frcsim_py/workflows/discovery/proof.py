@@ -10,9 +10,9 @@ from typing import NamedTuple
 from frcsim_bridge.wire import Mode
 from frcsim_py.errors import RobotCodeError
 from frcsim_py.session.session import Session
+from frcsim_py.workflows.discovery.checking.finding import Finding
 from frcsim_py.workflows.discovery.draft import write_draft
 from frcsim_py.workflows.discovery.draft_session import draft_session
-from frcsim_py.workflows.discovery.findings import Finding
 from frcsim_py.workflows.discovery.layout import Layout
 from frcsim_py.workflows.discovery.probe import Inputs, ProbeLaunch, Stick
 from frcsim_py.workflows.discovery.survey import Progress, Survey
