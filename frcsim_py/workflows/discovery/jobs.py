@@ -18,9 +18,9 @@ from frcsim_py.workflows.discovery.checking.finding import Finding
 from frcsim_py.workflows.discovery.code_path import survey_best_path
 from frcsim_py.workflows.discovery.crashes import KEPT_LINES, Restarter
 from frcsim_py.workflows.discovery.draft import write_draft
+from frcsim_py.workflows.discovery.mechanisms.launcher_search import find_launcher
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import Starter
-from frcsim_py.workflows.discovery.mechanisms.search import find_mechanisms
 from frcsim_py.workflows.discovery.placing.search import find_placer
 from frcsim_py.workflows.discovery.probe import ProbeLaunch
 from frcsim_py.workflows.discovery.routine_probe import find_routines
@@ -132,7 +132,7 @@ def write_model(
             find_routines(launch, found, progress)
         draft = partial(write_draft, found, reasons, tool_files)
         starter = Starter(project, python, draft)
-        search = find_placer if starter.field.is_placed else find_mechanisms
+        search = find_placer if starter.field.is_placed else find_launcher
         machine = search(found, starter, progress)
         try:
             _build(draft(machine))

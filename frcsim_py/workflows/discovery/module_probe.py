@@ -19,7 +19,7 @@ from frcsim_py.workflows.discovery.probe import (
     Stick,
     is_absolute,
 )
-from frcsim_py.workflows.discovery.sensor_probe import wrapped
+from frcsim_py.world.geometry import wrap_angle
 
 MODULES = 4
 _PUSH, _GENTLE, _TWIST = 0.65, 0.45, 0.45
@@ -161,11 +161,11 @@ def _steer_axis(motor: str, sensor: str, push: float, slope: float, ahead: float
     elif is_absolute(sensor):
         is_direct = abs(abs(slope) - 1) < 0.1
         slope = math.copysign(1, slope) if is_direct else slope
-        axis.encoder = Sensor(sensor, slope, wrapped(ahead))
+        axis.encoder = Sensor(sensor, slope, wrap_angle(ahead))
     else:
         axis.encoder = Sensor(sensor, slope)
     if sensor == motor or not is_absolute(sensor):
-        axis.start = wrapped(-ahead * slope)
+        axis.start = wrap_angle(-ahead * slope)
     return axis
 
 

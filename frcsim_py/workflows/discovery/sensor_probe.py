@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.workflows.discovery.layout import Axis, Sensor
 from frcsim_py.workflows.discovery.probe import Belief, Inputs, Probe
+from frcsim_py.world.geometry import wrap_angle
 
 # Radians. A rotor's turn stays under half a turn of any real steering axis. A gyro's is small
 # because some programs discard large jumps as glitches.
@@ -23,10 +24,6 @@ class Slopes:
     field_heading: dict[str, float] = field(default_factory=dict)  # for field-relative driving
     distances: list[dict[str, float]] = field(default_factory=list)
     angles: list[dict[str, float]] = field(default_factory=list)
-
-
-def wrapped(angle: float) -> float:
-    return math.remainder(angle, math.tau)
 
 
 def measure_slopes(probe: Probe, inputs: Inputs) -> Slopes:
@@ -55,13 +52,15 @@ def _changes(slopes: Slopes, before: Belief, after: Belief) -> list[tuple[dict[s
         )
     ]
     changes += [
-        (table, wrapped(new - old))
+        (table, wrap_angle(new - old))
         for table, old, new in zip(slopes.angles, before.angles, after.angles, strict=False)
     ]
     if before.heading is not None and after.heading is not None:
-        changes.append((slopes.heading, wrapped(after.heading - before.heading)))
+        changes.append((slopes.heading, wrap_angle(after.heading - before.heading)))
     if before.field_heading is not None and after.field_heading is not None:
-        changes.append((slopes.field_heading, wrapped(after.field_heading - before.field_heading)))
+        changes.append(
+            (slopes.field_heading, wrap_angle(after.field_heading - before.field_heading))
+        )
     return changes
 
 

@@ -25,8 +25,8 @@ from frcsim_py.workflows.discovery.sensor_probe import (
     attach_sensors,
     find_gyro,
     measure_slopes,
-    wrapped,
 )
+from frcsim_py.world.geometry import wrap_angle
 
 _SPEED = 1.5  # m/s
 _ASKED = 0.1  # m/s or rad/s: less than this is no request to move
@@ -50,7 +50,7 @@ def read_phoenix_swerve(described: dict[str, Any]) -> Layout:
         # It reads slope × raw + offset, which is zero with the wheel straight.
         if module["encoder"]:
             steer.encoder = Sensor(
-                module["encoder"], slope, wrapped(-slope * module["encoder_offset"])
+                module["encoder"], slope, wrap_angle(-slope * module["encoder_offset"])
             )
         layout.modules.append(Module((module["x"], module["y"]), drive, steer))
     first = described["modules"][0]
@@ -189,7 +189,7 @@ def probe_swerve(probe: Probe, objects: Objects) -> Layout | str:
         if steer.encoder and is_absolute(steer.encoder.device):
             is_blended |= allow_for_blending(steer, slopes.angles[index])
             allow_for_slow_pulses(steer.encoder)
-            steer.encoder.offset = wrapped(-straight[index] / steer.encoder.slope)
+            steer.encoder.offset = wrap_angle(-straight[index] / steer.encoder.slope)
         if len(slopes.distances) == count:
             # A distance that follows the steering is the code allowing for the module's coupling.
             table = slopes.distances[index]
@@ -231,11 +231,11 @@ def attach_seeding_encoders(
     Two boots show it: one with every encoder at zero, and one with them at `raw`.
     """
     for module, zero, moved in zip(layout.modules, from_zero, from_raw, strict=False):
-        change = wrapped(moved - zero)
+        change = wrap_angle(moved - zero)
         for device, angle in raw.items():
             if module.steer.encoder is None and abs(abs(change) - angle) < 0.01:
                 slope = math.copysign(1, change)
-                module.steer.encoder = Sensor(device, slope, wrapped(-zero * slope))
+                module.steer.encoder = Sensor(device, slope, wrap_angle(-zero * slope))
 
 
 def _speeds_asked(probe: Probe, stick: Stick) -> list[float]:

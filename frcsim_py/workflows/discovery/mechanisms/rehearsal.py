@@ -74,6 +74,13 @@ class Take:
     collected: int = 0
 
     @property
+    def title(self) -> str:
+        """As a message or a comment names it."""
+        if self.kind == "control":
+            return f"control {self.name}"
+        return f'{self.kind} "{self.name}"' if self.name else "its routine"
+
+    @property
     def words(self) -> str:
         return " ".join([self.name * (self.kind == "command"), *self.commands])
 

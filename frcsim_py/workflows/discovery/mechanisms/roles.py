@@ -36,12 +36,6 @@ def is_running(use: Use, frame: Frame) -> bool:
     return frame.motions[use.part.name].direction == use.sign.value
 
 
-def _label(take: Take) -> str:
-    if take.kind == "control":
-        return f"control {take.name}"
-    return f'{take.kind} "{take.name}"' if take.name else "its routine"
-
-
 class _Evidence:
     def __init__(self, takes: list[Take], settings: dict[str, CodeSettings]) -> None:
         self.takes = [take for take in takes if take.kind not in ("idle", "table", "pointing")]
@@ -101,7 +95,7 @@ class _Evidence:
                 break
             if total := sum(vote for vote, _ in votes):
                 _, take = max(votes, key=lambda each: each[0] * total)
-                return Value(math.copysign(1, total), f"INFERRED: as {_label(take)} runs it")
+                return Value(math.copysign(1, total), f"INFERRED: as {take.title} runs it")
         return guess(own, "the code's own forwards")
 
 

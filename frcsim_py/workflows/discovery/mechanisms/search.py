@@ -1,57 +1,32 @@
-"""The search: try the controls, play a routine, fit the launcher, and prove it by playing again."""
+"""What the searches for a launcher and for a gripper share: trying all of the code's controls."""
 
-import copy
-import math
-from dataclasses import replace
+import abc
 
-from frcsim_bridge.events import Mounting
 from frcsim_bridge.models.catalog import kind_of
 from frcsim_bridge.settings import CodeSettings
 from frcsim_py.errors import FrcsimError
 from frcsim_py.robot.model import MOST_MECHANISMS
 from frcsim_py.workflows.discovery.cameras import with_told_mountings
-from frcsim_py.workflows.discovery.dimensions import Value, guess
-from frcsim_py.workflows.discovery.mechanisms import aiming, controls, names, routines
-from frcsim_py.workflows.discovery.mechanisms.flight import Flights
-from frcsim_py.workflows.discovery.mechanisms.gauges import Sweeper, connect_by_name
-from frcsim_py.workflows.discovery.mechanisms.joints import find_joints
+from frcsim_py.workflows.discovery.mechanisms import controls, names, routines
+from frcsim_py.workflows.discovery.mechanisms.gauges import Sweeper
 from frcsim_py.workflows.discovery.mechanisms.machine import (
-    LauncherPlan,
-    Machine,
-    Part,
     free_machine,
 )
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import Frame, Starter, Take
-from frcsim_py.workflows.discovery.mechanisms.roles import find_roles, is_running
-from frcsim_py.workflows.discovery.mechanisms.speed_loops import correct_speeds
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import Rehearsal, Starter, Take
 from frcsim_py.workflows.discovery.survey import Progress, Survey
-from frcsim_py.world.geometry import wrap_angle
 
 MOST_STARTS = 3  # while the controls are tried: one more after each crash
-MOST_ROUTINES = 3
-MOST_PROOFS = 2
-FEW_SCORED = 4  # with fewer, a second routine is tried
 MOST_LOOSE_SENSORS = 4
-GOOD_SHARE = 0.75  # of the shots: with this many in, the fit is left as it is
-HOPPER_SENSORS = r"beam|ball|fuel|piece|gp\b|hopper|index|feed|kick|magazine"
+MOST_PIECE_SENSORS = 8  # of each kind
+RANGING = "dist|range|prox|tof|laser"
 
 
-def title_of(take: Take) -> str:
-    return f'routine "{take.name}"' if take.name else "its routine"
-
-
-def _ends(parts: list[Part]) -> list[object]:
-    return [(part.homes, part.pushed, [place > 0 for _, place in part.switches]) for part in parts]
-
-
-class Search:
+class Search(abc.ABC):
     def __init__(self, found: Survey, starter: Starter, progress: Progress) -> None:
         self.found, self.starter, self.progress = found, starter, progress
         self.machine = free_machine(found)
         self.takes: list[Take] = []
         self.settings: dict[str, CodeSettings] = {}  # the controllers', at boot
-        self.mounting: Mounting | None = None
-        self.flights: Flights | None = None
         self.routines: list[str] = []
         self.calls = routines.read_calls(starter.project)
         self.loose: list[str] = []  # the encoders that no controller's loop reads
@@ -62,22 +37,28 @@ class Search:
             if kind_of(device) == "dio" and "use" not in details
         ]
 
+    @abc.abstractmethod
     def connect_piece_sensors(self) -> None:
-        for device in self.switches:
-            naming = self.machine.namings[device]
-            is_switch = names.has(f"limit|button|{names.HOMING}", naming.words)
-            if names.has(HOPPER_SENSORS, naming.words) and not is_switch:
-                self.machine.hopper_sensors.append(device)
-        for device, details in self.found.devices.items():
-            words = self.machine.namings[device].words
-            measures = kind_of(device) == "canrange" or (
-                (details.get("use") == "encoder" or kind_of(device) == "analog")
-                and names.has("dist|range|prox|tof|laser|level", words)
-            )
-            if measures and names.has(HOPPER_SENSORS, words):
-                self.machine.hopper_gauges.append(device)
-        del self.machine.hopper_sensors[8:], self.machine.hopper_gauges[8:]
-        self.switches = [each for each in self.switches if each not in self.machine.hopper_sensors]
+        """Give the machine the sensors whose names say that they see game pieces."""
+
+    @abc.abstractmethod
+    def infer(self) -> None:
+        """Work out each part's job from the takes so far."""
+
+    def note_field(self, rehearsal: Rehearsal) -> None:  # noqa: B027  Only a launcher needs it.
+        """It is called once the controls have been tried, even if the code crashed."""
+
+    @property
+    def directions(self) -> dict[str, float]:
+        """The sign of the volts that each controller takes for forwards."""
+        return {name: each.get("direction", 1.0) for name, each in self.settings.items()}
+
+    def measures_distance(self, device: str, pattern: str = RANGING) -> bool:
+        """An analog or duty-cycle input does if its name has one of the pattern's words."""
+        if kind_of(device) == "canrange":
+            return True
+        is_input = self.found.devices[device].get("use") == "encoder" or kind_of(device) == "analog"
+        return is_input and names.has(pattern, self.machine.namings[device].words)
 
     def find_roles(self) -> bool:
         """Returns whether the code boots, and has any mechanism to try."""
@@ -106,10 +87,7 @@ class Search:
                         controls.try_everything(rehearsal, self.takes, sweeper, called)
                     finally:
                         found.cameras = with_told_mountings(found.cameras, rehearsal.robot)
-                        mountings = rehearsal.player.reports.get("mountings", [])
-                        self.mounting = max(mountings, key=lambda m: m["position"][2], default=None)
-                        height = self._muzzle()[2]
-                        self.flights = Flights(rehearsal.session.game, height)
+                        self.note_field(rehearsal)
                 break
             except FrcsimError as error:
                 self.failure = error.cause
@@ -119,191 +97,3 @@ class Search:
         for part in machine.parts:
             if part.name in sweeper.found:
                 part.gauge, part.targets = sweeper.found[part.name], set(sweeper.targets[part.name])
-
-    def _muzzle(self) -> tuple[float, float, float]:
-        usual = LauncherPlan.position
-        x, y, z = self.mounting["position"] if self.mounting else usual
-        return x, y, z or usual[2]
-
-    def infer(self) -> None:
-        machine = self.machine
-        find_joints(machine, self.settings, self.takes, self.switches)
-        find_roles(machine, self.settings, self.takes)
-        directions = {name: each.get("direction", 1.0) for name, each in self.settings.items()}
-        connect_by_name(machine, self.loose, directions)
-        machine.controls = controls.describe(machine, self.takes)
-        if (launcher := machine.launcher) is None:
-            return
-        aiming.set_feed(launcher, self.takes)
-        launcher.hood, launcher.turret = self._aimer("hood"), self._aimer("turret")
-        if self.mounting is not None:
-            name, (_, _, height) = self.mounting["name"], self.mounting["position"]
-            launcher.position = self._muzzle()
-            launcher.position_source = name if height else f"{name}; the height is a GUESS"
-            if self.mounting["yaw"]:
-                launcher.yaw = Value(self.mounting["yaw"], name)
-
-    def _aimer(self, kind: str) -> Part | None:
-        """One that the code just drives, with nothing to stop it, would point anywhere."""
-        for part in self.machine.parts:
-            angles = [
-                abs(frame.motions[part.name].angle)
-                for take in self.takes
-                for frame in take.frames
-                if take.kind in ("routine", "table")
-            ]
-            if part.kind == kind and (part.stops or max(angles, default=0) < 2 * math.tau * 100):
-                return part
-        return None
-
-    def shots_in(self, take: Take) -> list[Frame]:
-        launcher, flights = self.machine.launcher, self.flights
-        return aiming.shooting_frames(launcher, take, flights) if launcher and flights else []
-
-    def _play(self, name: str, with_table: bool = False) -> Take:
-        take = Take("routine", name)
-        self.progress(f"Playing {title_of(take)}.")
-        try:
-            with self.starter.open(self.machine) as rehearsal:
-                routines.play_routine(rehearsal, take)
-                if with_table and self.flights is not None:
-                    self.takes += routines.read_table(rehearsal, self.takes, self.flights)
-                    self.takes += routines.read_pointing(rehearsal, self.takes, self.flights)
-        except FrcsimError as error:
-            self.failure = error.cause
-        return take
-
-    def find_scoring_routine(self) -> Take | None:
-        shooting = routines.shooting_commands(self.machine.launcher, self.takes)
-        waiting = sorted(
-            self.routines,
-            key=lambda name: -routines.promise(name, self.calls.get(name, []), shooting),
-        )
-        parts, has_flipped, name = self.machine.parts, False, None
-        for number in range(MOST_ROUTINES + 1):
-            if not waiting or (number and self.machine.launcher is None):
-                break
-            if number == MOST_ROUTINES and waiting[0] != name:  # The last is for a changed model.
-                break
-            name, ends = waiting.pop(0), _ends(parts)
-            self.takes.append(take := self._play(name, with_table=number == 0))
-            self.infer()
-            if self.shots_in(take):
-                return take
-            is_corrected = self._never_fed(take) and correct_speeds(self.machine, take)
-            if is_corrected or ends != _ends(parts):  # it waited for a speed, a stop or a switch
-                waiting.insert(0, name)
-            elif not has_flipped and self.machine.hopper_sensors and self._never_fed(take):
-                has_flipped = True
-                self.machine.inverts_hopper_sensors = True  # it may have taken itself for empty
-                waiting.insert(0, name)
-            else:
-                self.machine.inverts_hopper_sensors = False
-        self.machine.inverts_hopper_sensors = False
-        return None
-
-    def _never_fed(self, take: Take) -> bool:
-        launcher = self.machine.launcher
-        return launcher is not None and not any(
-            is_running(launcher.feeder, frame) and is_running(launcher.flywheel, frame)
-            for frame in take.frames
-        )
-
-    def aim(self, shots: list[Frame], title: str) -> None:
-        launcher, flights = self.machine.launcher, self.flights
-        assert launcher is not None and flights is not None
-        takes = [take for take in self.takes if take.kind == "table"]
-        table = [routines.best_frame(launcher, take) for take in takes]
-        gathered = aiming.gather(shots, table, title)
-        aimed = len(gathered.frames) - len(table)
-        if not shots and table:
-            turns = [wrap_angle(take.frames[-1].pose[2] - take.frames[0].pose[2]) for take in takes]
-            aimed = len(table) * all(abs(turn) > 0.2 for turn in turns)
-        if gathered.frames:
-            turret = launcher.turret
-            pointing = routines.pointing_frames(turret, self.takes) if turret else []
-            return aiming.fit(launcher, gathered, flights, aimed, pointing)
-        spun = [
-            take.frames[-1]
-            for take in self.takes
-            if take.kind != "routine"
-            and take.frames
-            and is_running(launcher.flywheel, take.frames[-1])
-        ]
-        if spun:  # as if its usual speed were for the spot where the controls were tried
-            fixed = replace(launcher, hood=None, turret=None)
-            aiming.fit(fixed, aiming.gather(spun, [], title), flights, 0, [])
-            why = "for a shot from 2.4 m, since nothing says where the code shoots from"
-            launcher.angle = guess(fixed.angle.value, why)
-            launcher.radius = guess(fixed.radius.value, why)
-
-    def _plainest_other(self, routine: Take) -> str | None:
-        """Of the routines that are likely to shoot, the one with the least to go wrong."""
-        shooting = routines.shooting_commands(self.machine.launcher, self.takes)
-
-        def promise(name: str) -> int:
-            return routines.promise(name, self.calls.get(name, []), shooting)
-
-        def merit(name: str) -> tuple[int, ...]:
-            is_plain = names.has("cent|mid|preload|just|only|simple", name)
-            return promise(name) // 4, is_plain, -len(self.calls.get(name, []))
-
-        played = {"", routine.name, *(take.name for take in self.takes if take.kind == "routine")}
-        others = (name for name in self.routines if name not in played and promise(name) >= 0)
-        return max(others, key=merit, default=None)
-
-    def _play_and_refit(self, name: str) -> list[tuple[Take, Machine]]:
-        flights, results = self.flights, list[tuple[Take, Machine]]()
-        assert flights is not None
-        for _ in range(MOST_PROOFS):
-            take = self._play(name)
-            results.append((take, copy.deepcopy(self.machine)))
-            launches = [frame for frame in take.launches if aiming.can_score(frame, flights)]
-            if not launches or take.scored >= GOOD_SHARE * len(launches):
-                break
-            assert self.machine.launcher is not None
-            aiming.set_pace(self.machine.launcher, launches)
-            self.aim(launches, title_of(take))
-        return results
-
-    def prove(self, routine: Take) -> None:
-        """Keeps the fit that scored most. A fit to a routine that got lost would spoil the rest."""
-        flights, results = self.flights, self._play_and_refit(routine.name)
-        assert flights is not None
-        is_poor = all(take.scored < FEW_SCORED for take, _ in results)
-        if is_poor and (other := self._plainest_other(routine)):
-            results += self._play_and_refit(other)
-        take, self.machine = max(results, key=lambda result: result[0].scored)
-        shot = sum(aiming.can_score(frame, flights) for frame in take.launches)
-        self.machine.is_proven = take.scored >= max(shot / 2, 1)
-        is_cut = len(take.launches) >= routines.ENOUGH_SHOTS
-        when = f" in its first {take.frames[-1].time - take.frames[0].time:.0f} s" if is_cut else ""
-        self.machine.proof = (
-            f"With this model, {title_of(take)} collected {take.collected}, "
-            f"launched {len(take.launches)} and scored {take.scored}{when}."
-        )
-
-
-def _no_proof(search: Search) -> str:
-    tried = [title_of(take) for take in search.takes if take.kind == "routine"]
-    stopped = f" The code stopped: {search.failure}" if search.failure else ""
-    if search.machine.launcher is None:
-        return f"No flywheel with a feeder was found, so it can't shoot.{stopped}"
-    return f"The launcher never shot at the goal in {', '.join(tried) or 'a routine'}.{stopped}"
-
-
-def find_mechanisms(found: Survey, starter: Starter, progress: Progress) -> Machine:
-    search = Search(found, starter, progress)
-    if not search.find_roles():
-        return search.machine
-    routine = search.find_scoring_routine() if len(search.machine.parts) > 1 else None
-    if search.machine.launcher is not None and search.flights is not None:
-        aiming.set_pace(search.machine.launcher, routine.launches if routine else [])
-        search.aim(
-            search.shots_in(routine) if routine else [], title_of(routine) if routine else ""
-        )
-    if routine is None:
-        search.machine.proof = _no_proof(search)
-    else:
-        search.prove(routine)
-    return search.machine

@@ -8,7 +8,6 @@ import copy
 import math
 import re
 
-from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.errors import FrcsimError
 from frcsim_py.physics.algebra import add, rotate
 from frcsim_py.robot.handling.gripper import Gripper, Release
@@ -21,7 +20,7 @@ from frcsim_py.workflows.discovery.mechanisms.gripper_table import ELEVATOR_FOOT
 from frcsim_py.workflows.discovery.mechanisms.joints import find_joints
 from frcsim_py.workflows.discovery.mechanisms.machine import GripperPlan, Machine, Part, Use
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import Starter, Take
-from frcsim_py.workflows.discovery.mechanisms.search import Search, title_of
+from frcsim_py.workflows.discovery.mechanisms.search import MOST_PIECE_SENSORS, Search
 from frcsim_py.workflows.discovery.placing import moments
 from frcsim_py.workflows.discovery.placing.moments import Moment
 from frcsim_py.workflows.discovery.survey import Progress, Survey
@@ -45,7 +44,7 @@ class PlacerSearch(Search):
         self.placed: list[Placement] = []
 
     def connect_piece_sensors(self) -> None:
-        for device, details in self.found.devices.items():
+        for device in self.found.devices:
             words = self.machine.namings[device].words
             is_others = any(names.has(re.escape(other), words) for other in self.others)
             is_own = names.has(re.escape(self.kind), words)
@@ -53,10 +52,7 @@ class PlacerSearch(Search):
                 continue
             if device in self.switches and not names.has(f"button|{names.HOMING}", words):
                 self.sensors.append(device)
-            elif kind_of(device) == "canrange" or (
-                (details.get("use") == "encoder" or kind_of(device) == "analog")
-                and names.has("dist|range|prox|tof|laser", words)
-            ):
+            elif self.measures_distance(device):
                 self.gauges.append(device)
         self.switches = [each for each in self.switches if each not in self.sensors]
         self.machine.gripper_devices = {*self.sensors, *self.gauges}
@@ -72,21 +68,25 @@ class PlacerSearch(Search):
     def infer(self) -> None:
         machine = self.machine
         find_joints(machine, self.settings, self.takes, self.switches, has_elevators=True)
-        directions = {name: each.get("direction", 1.0) for name, each in self.settings.items()}
-        connect_by_name(machine, self.loose, directions)
+        connect_by_name(machine, self.loose, self.directions)
         for part in (rollers := self._rollers()):
-            part.forwards = guess(directions.get(part.device, 1.0), "the code's own forwards")
+            part.forwards = guess(self.directions.get(part.device, 1.0), "the code's own forwards")
         if machine.gripper is None or machine.gripper.roller.part.is_joint:
             machine.gripper = None
             for part in rollers[:1]:
                 use = Use(part, part.forwards)
-                machine.gripper = GripperPlan(use, self.kind, self.sensors[:8], self.gauges[:8])
+                machine.gripper = GripperPlan(
+                    use,
+                    self.kind,
+                    self.sensors[:MOST_PIECE_SENSORS],
+                    self.gauges[:MOST_PIECE_SENSORS],
+                )
         machine.controls = controls.describe(machine, self.takes)
 
     def play(self, name: str, holds_on: bool) -> Take:
         """With `holds_on` the piece stays in the gripper, whichever way the roller turns."""
         take, self.placed = Take("routine", name), []
-        self.progress(f"Playing {title_of(take)}.")
+        self.progress(f"Playing {take.title}.")
         try:
             with self.starter.open(self.machine) as rehearsal:
                 self.robot = rehearsal.robot
@@ -166,7 +166,7 @@ class PlacerSearch(Search):
     def fit(self, moment: Moment) -> None:
         plan, take = self.machine.gripper, moment.take
         assert plan is not None
-        title, through = title_of(take), self._passes_through(moment)
+        title, through = take.title, self._passes_through(moment)
         source = f"INFERRED: as {title} runs it at a goal"
         moment.roller.forwards = sign = Value(moment.sign if through else -moment.sign, source)
         plan.roller, plan.through = Use(moment.roller, sign), through
@@ -199,7 +199,7 @@ class PlacerSearch(Search):
         scored, released, self.machine = max(results, key=lambda result: result[0])
         self.machine.is_proven = scored > 0
         self.machine.proof = (
-            f"With this model, {title_of(routine)} let go of {released} and scored {scored}."
+            f"With this model, {routine.title} let go of {released} and scored {scored}."
         )
 
 
@@ -211,7 +211,7 @@ def find_placer(found: Survey, starter: Starter, progress: Progress) -> Machine:
         search.fit(moment)
         search.prove(moment.take)
         return search.machine
-    tried = dict.fromkeys(title_of(take) for take in search.takes if take.kind == "routine")
+    tried = dict.fromkeys(take.title for take in search.takes if take.kind == "routine")
     cause = f"No roller started at a goal in {', '.join(tried)}, so the gripper is a guess."
     if search.machine.gripper is None:
         cause = "No roller was found for a gripper, so it can't place."
