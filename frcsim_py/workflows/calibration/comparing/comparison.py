@@ -78,7 +78,7 @@ def _collisions(log: RobotLog, part: DrivePart) -> Iterator[tuple[float, float]]
 
 def _joined(runs: Sequence[Run], log: RobotLog, part: DrivePart, seconds: float) -> list[Run]:
     """Those that follow each other with nothing left out between, cut afresh to this length."""
-    pieces = []
+    pieces: list[Run] = []
     for whole in stretches.whole_runs(log, part, [*log.tests, *log.enabled]):
         is_kept = np.zeros(len(whole.volts), bool)
         for run in (each for each in runs if each.test == whole.test):
