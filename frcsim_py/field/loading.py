@@ -1,5 +1,6 @@
 """Finding and reading a field file."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,16 @@ def layout_path(field: Path, name: str) -> Path:
 
 
 def load_field(path: Path) -> FieldFile:
+    return _load_built_in(path) if path in BUILT_IN.values() else _load(path)
+
+
+@functools.cache
+def _load_built_in(path: Path) -> FieldFile:
+    """Trials and tests build the same field many times, and these files never change."""
+    return _load(path)
+
+
+def _load(path: Path) -> FieldFile:
     table = own = section.read_versioned(path, FORMAT)
     for base in [value for key, value in table.items() if section.tidy(key) == "extends"]:
         try:

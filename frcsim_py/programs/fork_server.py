@@ -17,6 +17,7 @@ from typing import NoReturn
 
 assert sys.platform == "linux"
 importlib.import_module("frcsim_bridge.agent")
+importlib.import_module("frcsim_bridge.adapters.simulated.wpilib")  # It only defines classes.
 ROBOTS_MODULES = set(sys.modules)
 
 from frcsim_py.programs import descendants, supervisor  # noqa: E402

@@ -5,12 +5,14 @@ would compile them all at every start, and `frcsim attach` couldn't use it. Inst
 that has an assert is compiled as -O would, and the others keep their bytecode.
 """
 
+import compileall
 import importlib.abc
+import importlib.util
 import os
 import re
 import sys
 from collections.abc import Callable, Sequence
-from importlib.machinery import SourceFileLoader
+from importlib.machinery import SourceFileLoader, SourcelessFileLoader
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -51,6 +53,14 @@ def _has_asserts(source: bytes) -> bool:
     return b"__debug__" in source or any(text[-1:] in b":;" for text in before)
 
 
+def _installed_without_asserts(file: Path, name: str) -> CodeType | None:
+    """An installed library keeps its bytecode where -O would, if that folder can be written."""
+    if "site-packages" in file.parts and compileall.compile_file(file, quiet=2, optimize=1):
+        cache = importlib.util.cache_from_source(str(file), optimization=1)
+        return SourcelessFileLoader(name, cache).get_code(name)
+    return None
+
+
 def install(paths: Paths) -> None:
     def get_code(usual: Callable[..., CodeType], loader: SourceFileLoader, name: str) -> CodeType:
         file = Path(paths.redirect(os.fspath(loader.path))).absolute()
@@ -61,6 +71,8 @@ def install(paths: Paths) -> None:
         source = loader.get_data(str(file))
         if not is_teams and not _has_asserts(source):
             return usual(loader, name)
+        if not is_teams and (code := _installed_without_asserts(file, name)):
+            return code
         # Tracebacks and breakpoints go by the name given here, which is the team's own file's.
         shown = os.path.normpath(original)
         return compile(source, shown, "exec", dont_inherit=True, optimize=int(not keeps_asserts))

@@ -62,7 +62,8 @@ class Paths:
         return self._home if self._is_controller else None
 
     def original(self, path: Path) -> Path:
-        for stand_in, real in self._originals.items():
+        is_on_disk = os.path.normcase(path).startswith(os.path.normcase(self._disk))  # a quick test
+        for stand_in, real in self._originals.items() if is_on_disk else ():
             if path.is_relative_to(stand_in):
                 return real / path.relative_to(stand_in)
         return path

@@ -48,6 +48,7 @@ def file_digest(path: Path) -> str:
     return ABSENT
 
 
+@functools.lru_cache(maxsize=50_000)  # Every trial loads much the same files.
 def path_of(name: str) -> Path:
     return Path(name.partition(" ")[2])
 
@@ -101,7 +102,7 @@ class LoadList:
         return {
             f"{use} {path}"
             for use, path in entries
-            if (use == "searched" or Path(path) not in outputs)
+            if (use == "searched" or path_of(f"{use} {path}") not in outputs)
             and "\0" not in path
             and not (path.startswith(NOT_FILES) and not path.startswith("/dev/shm/"))
         }
