@@ -12,6 +12,7 @@ from frcsim_py.field.field import Field
 from frcsim_py.field.format import Goal, Outlet, Piece
 from frcsim_py.field.frame import Side
 from frcsim_py.field.pieces import Pieces
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import ZERO, Quaternion, Vector, add, add_scaled, rotate, unit_or
 from frcsim_py.physics.collision.spheres import distance_to
 from frcsim_py.world.geometry import from_euler
@@ -45,7 +46,9 @@ def _material_points(kind: Piece) -> tuple[list[Vector], float] | None:
     if kind.shape.type == "cone":  # it is narrower at the height of its centre of mass
         cone = kind.shape.geometry
         middle -= (radius - cone.top_radius) * (0.5 + cone.center_of_mass[2] / cone.length)
-    return [(middle * math.cos(a), middle * math.sin(a), 0.0) for a in angles], (radius - inner) / 2
+    return [(middle * elementary.cos(a), middle * elementary.sin(a), 0.0) for a in angles], (
+        radius - inner
+    ) / 2
 
 
 class _Checker:

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import Vector, add_scaled, cross, norm, subtract
 
 STEP = 0.02  # s: the midpoint rule is then right to about a millimetre
@@ -49,12 +50,13 @@ def descend(air: Air, start: Vector, velocity: Vector, spin: Vector, target: Vec
         velocity = add_scaled(velocity, air.acceleration(midway, spin), STEP)
     # As complex numbers, in which a quotient's angle is the angle between two bearings.
     flown, wanted = (complex(*subtract(end, start)[:2]) for end in (place, target))
-    along = flown * (wanted.conjugate() / abs(wanted) if wanted else 1)
+    distance = math.hypot(wanted.real, wanted.imag)
+    along = flown * (wanted.conjugate() / distance if wanted else 1)
     return Descent(
-        beyond=along.real - abs(wanted),
+        beyond=along.real - distance,
         left=along.imag,
         below=max(target[2] - place[2], 0.0),
-        reach=abs(flown),
-        turn=-math.atan2(along.imag, along.real),
-        slope=math.atan2(-velocity[2], math.hypot(*velocity[:2])),
+        reach=math.hypot(flown.real, flown.imag),
+        turn=-elementary.atan2(along.imag, along.real),
+        slope=elementary.atan2(-velocity[2], math.hypot(*velocity[:2])),
     )

@@ -20,6 +20,7 @@ from frcsim_py.notation import units
 from frcsim_py.notation.section import Document, Problem, Section, spelt_as, tidy
 from frcsim_py.notation.shape import Long, Shape, SmallShape, Tall
 from frcsim_py.notation.usual import PERCENT, Usual
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import ZERO, add_scaled, unit_or
 
 FORMAT = 1
@@ -213,7 +214,7 @@ class Goal(Repeated):
             radius=self.radius,
             length=self.length,
             position=add_scaled(self.position, out, -self.length / 2),
-            rotation=(0.0, math.atan2(math.hypot(x, y), z), math.atan2(y, x)),
+            rotation=(0.0, elementary.atan2(math.hypot(x, y), z), elementary.atan2(y, x)),
         )
 
 

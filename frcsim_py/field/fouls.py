@@ -11,6 +11,7 @@ from frcsim_py.field.frame import Side
 from frcsim_py.notation import units
 from frcsim_py.notation.section import Problem, Section, spelt_as
 from frcsim_py.notation.usual import Usual
+from frcsim_py.world.arithmetic import lengths
 from frcsim_py.world.checks import Array
 
 Points = Annotated[int, Field(ge=0, le=1000)]
@@ -47,7 +48,7 @@ class Area(Section):
         edges, spokes = np.roll(corners, -1, axis=0) - corners, corners[:, None] - corners
         sides = edges[:, 0] * spokes[..., 1] - edges[:, 1] * spokes[..., 0]
         is_to_one_side = (sides.min() < -1e-6) != (sides.max() > 1e-6)
-        if not (is_to_one_side and np.hypot(*edges.T).min() > 1e-6):
+        if not (is_to_one_side and lengths(edges).min() > 1e-6):
             cure = "Give each corner once, in order, and split a hollow shape into several areas."
             raise Problem("value.conflict", "They don't enclose a convex area.", cure, "corners")
         return self

@@ -3,7 +3,6 @@
 import contextlib
 import copy
 import math
-import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -27,6 +26,7 @@ from frcsim_py.field.seasons import RULES
 from frcsim_py.field.shots import Shots, Target
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.physics.scene import WHEEL
+from frcsim_py.world.arithmetic import Chance, total
 
 UPDATE_PERIOD = 0.02  # s between looks at the pieces, however often the robots' loops run
 DRIVING = 0.1  # m/s
@@ -45,7 +45,7 @@ class Game:
         self.field, self.pieces, self.seed = field, Pieces(field), seed
         self.clashes = [] if field.path in BUILT_IN.values() else find_clashes(field, self.pieces)
         field.world.warnings += map(str, self.clashes)
-        file, chance = field.file, random.Random(seed)
+        file, chance = field.file, Chance(seed)
         if file.rules is not None and file.rules.lower() not in RULES:
             place, cause = f"{field.path}: rules", f'"{file.rules}" is unknown.'
             raise InputError("value.unknown", place, cause, suggest(file.rules, RULES))
@@ -111,7 +111,7 @@ class Game:
         if mode != self.mode:
             self._spent[self.mode] = self.time - self._mode_began
             self.mode, self._mode_began = mode, self.time - self._spent.get(mode, 0.0)
-            self._mode_length = sum(each.seconds for each in self.periods if each.mode == mode)
+            self._mode_length = total(each.seconds for each in self.periods if each.mode == mode)
         self._update_period()
 
     def _update_period(self) -> None:

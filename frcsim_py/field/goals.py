@@ -13,6 +13,7 @@ from frcsim_py.field.frame import Side
 from frcsim_py.field.human_players import Queue
 from frcsim_py.field.pieces import Pieces
 from frcsim_py.field.shots import Target
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import (
     Quaternion,
     Vector,
@@ -25,6 +26,7 @@ from frcsim_py.physics.algebra import (
     subtract,
     unit_or,
 )
+from frcsim_py.world.arithmetic import matmul
 from frcsim_py.world.checks import Array
 from frcsim_py.world.geometry import from_euler
 
@@ -54,7 +56,7 @@ class Scorer:
             self.corners = ends.min(axis=0) - self.reach, ends.max(axis=0) + self.reach
             self.target = Target(self.middle, goal.radius or 0.0)
         else:
-            half = np.abs(rotation_matrix(self.orientation)) @ goal.size / 2
+            half = matmul(np.abs(rotation_matrix(self.orientation)), goal.size) / 2
             self.corners = self.middle - half, self.middle + half
             (x, y, z), (length, width, height) = self.middle, goal.size
             self.target = Target((x, y, z + height / 2), min(length, width) / 2)
@@ -87,7 +89,11 @@ class Scorer:
             return add_scaled(self.middle, self.direction, self.reach), scale(self.direction, -1.0)
         if self.approach is None:
             return self.target.middle, scale(Z, -1.0)
-        return self.middle, (math.cos(self.approach[2]), math.sin(self.approach[2]), 0.0)
+        return self.middle, (
+            elementary.cos(self.approach[2]),
+            elementary.sin(self.approach[2]),
+            0.0,
+        )
 
     def takes(self, kind: str) -> bool:
         return self.goal.piece in (None, kind)

@@ -1,7 +1,6 @@
 """What puts pieces back in play: goals' exits, human players, and the field staff."""
 
 import math
-import random
 from collections import deque
 from collections.abc import Callable, Sequence
 
@@ -14,6 +13,7 @@ from frcsim_py.field.pieces import Pieces
 from frcsim_py.field.shots import Shots, Target
 from frcsim_py.field.throws import aim, with_error
 from frcsim_py.physics.algebra import Vector, norm
+from frcsim_py.world.arithmetic import Chance
 from frcsim_py.world.checks import Array
 
 DROP_HEIGHT = 0.15  # m: the staff let go of a piece this far above the floor
@@ -33,7 +33,7 @@ class Queue:
         pieces: Pieces,
         outlets: Sequence[Outlet],
         side: Side,
-        chance: random.Random,
+        chance: Chance,
     ) -> None:
         self.name, self.pieces, self.outlets, self.side, self.chance = (
             name,
@@ -70,9 +70,7 @@ class Queue:
 
 
 class HumanPlayer:
-    def __init__(
-        self, name: str, chute: Chute, side: Side, pieces: Pieces, chance: random.Random
-    ) -> None:
+    def __init__(self, name: str, chute: Chute, side: Side, pieces: Pieces, chance: Chance) -> None:
         self.chute, self.alliance, self.pieces = chute, side.alliance, pieces
         self.queue = Queue(f"{side.alliance} {name}", pieces, chute.outlets, side, chance)
         self.mouth = side.point(chute.outlets[0].position)[:2]
@@ -115,7 +113,7 @@ class HumanPlayer:
 class FieldStaff:
     """They put a piece that left the field back near where it left, wherever there is room."""
 
-    def __init__(self, field: Field, pieces: Pieces, chance: random.Random) -> None:
+    def __init__(self, field: Field, pieces: Pieces, chance: Chance) -> None:
         self.file, self.pieces, self.chance = field.file, pieces, chance
         self.waiting: deque[tuple[float, int, Array]] = deque()
 

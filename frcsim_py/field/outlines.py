@@ -1,19 +1,21 @@
 """Convex outlines on the floor, each an array of its corners in order."""
 
-import math
 from typing import Protocol
 
 import numpy as np
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import Quaternion, Vector
+from frcsim_py.world.arithmetic import lengths, matmul
 from frcsim_py.world.checks import Array
 
 UNIT_SQUARE = np.array([(0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.5, -0.5)])
 
 
 def rectangle(x: float, y: float, yaw: float, length: float, width: float) -> Array:
-    cos, sin = math.cos(yaw), math.sin(yaw)
-    return np.array(UNIT_SQUARE * (length, width) @ [[cos, sin], [-sin, cos]] + (x, y))
+    cos, sin = elementary.cos(yaw), elementary.sin(yaw)
+    turned = matmul(UNIT_SQUARE * (length, width), [[cos, sin], [-sin, cos]])
+    return np.array(np.add(turned, (x, y)))
 
 
 def _edges(outline: Array) -> Array:
@@ -22,13 +24,13 @@ def _edges(outline: Array) -> Array:
 
 def _normals(outline: Array) -> Array:
     edges = _edges(outline)
-    return np.array(edges[:, ::-1] * (1, -1) / np.hypot(*edges.T)[:, None])
+    return np.array(edges[:, ::-1] * (1, -1) / lengths(edges)[:, None])
 
 
 def gap_between(first: Array, second: Array) -> float:
     """The widest gap along any edge's normal, in metres. It is negative if they overlap."""
     normals = np.concatenate([_normals(first), _normals(second)])
-    ones, others = first @ normals.T, second @ normals.T
+    ones, others = matmul(first, normals.T), matmul(second, normals.T)
     return float(np.maximum(ones.min(0) - others.max(0), others.min(0) - ones.max(0)).max())
 
 
@@ -36,7 +38,7 @@ def distances_to(outline: Array, points: Array) -> Array:
     """From each point to the outline, and 0 inside it."""
     edges, spokes = _edges(outline), points[:, None] - outline
     along = np.clip((spokes * edges).sum(axis=2) / (edges * edges).sum(axis=1), 0, 1)
-    nearest = np.linalg.norm(spokes - along[..., None] * edges, axis=2).min(axis=1)
+    nearest = lengths(spokes - along[..., None] * edges).min(axis=1)
     sides = edges[:, 0] * spokes[..., 1] - edges[:, 1] * spokes[..., 0]
     return np.where((sides >= 0).all(axis=1) | (sides <= 0).all(axis=1), 0.0, nearest)
 

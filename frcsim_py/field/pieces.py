@@ -11,6 +11,7 @@ from frcsim_py.errors import InputError
 from frcsim_py.field.field import Field
 from frcsim_py.field.format import Piece
 from frcsim_py.field.frame import Side
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import (
     NO_ROTATION,
     ZERO,
@@ -30,6 +31,7 @@ from frcsim_py.physics.collision.spheres import distance_to
 from frcsim_py.physics.collision.support import support
 from frcsim_py.physics.scene import GROUND, NONE, WHEEL, Shape
 from frcsim_py.world import checks, overlap, parts, shapes
+from frcsim_py.world.arithmetic import length
 from frcsim_py.world.checks import Array
 from frcsim_py.world.geometry import from_euler
 from frcsim_py.world.pieces import Carrying, Grip
@@ -88,7 +90,7 @@ class Pieces:
         self.radii = {  # of a sphere around each kind
             name: (kind.shape.radius or 0.0)
             if kind.shape.type == "sphere"
-            else float(np.linalg.norm(_extent(kind)) / 2)
+            else length(_extent(kind)) / 2
             for name, kind in self.kinds.items()
         }
         self._radii = np.array([self.radii[name] for name in self.names])
@@ -116,7 +118,7 @@ class Pieces:
         spares = [index for index, place in enumerate(places) if place.spare]
         self.spares = sorted(
             spares,
-            key=lambda index: -round(float(np.linalg.norm(places[index].position - center)), 6),
+            key=lambda index: -round(length(places[index].position - center), 6),
         )
         for index, place in enumerate(places):
             if place.holder is not None:
@@ -346,7 +348,7 @@ class Pieces:
         if index < self.ball_count or self._are_plain_bodies:
             return None
         x, y, z = direction
-        aim = from_euler(0, -math.atan2(z, math.sqrt(x * x + y * y)), math.atan2(y, x))
+        aim = from_euler(0, -elementary.atan2(z, math.sqrt(x * x + y * y)), elementary.atan2(y, x))
         return compose(aim, from_euler(*self.kinds[self.names[index]].shape.rotation))
 
     def place(

@@ -2,7 +2,6 @@
 
 import functools
 import math
-import random
 from typing import Annotated
 
 from pydantic import Field
@@ -11,7 +10,9 @@ from frcsim_py.field.flight import Air, descend
 from frcsim_py.notation import units
 from frcsim_py.notation.section import Section
 from frcsim_py.notation.usual import Usual
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import ZERO, Vector, scale
+from frcsim_py.world.arithmetic import Chance
 
 FASTEST = 20.0  # m/s
 HALVINGS = 14  # of that, which leaves about 1 mm/s
@@ -36,9 +37,13 @@ class Throw(Section):
 @functools.lru_cache(maxsize=64)
 def aim(air: Air, start: Vector, angle: float, target: Vector) -> Vector:
     """The velocity at this angle with which a piece comes down on the target."""
-    bearing = math.atan2(target[1] - start[1], target[0] - start[0])
-    level = math.cos(angle)
-    direction = (level * math.cos(bearing), level * math.sin(bearing), math.sin(angle))
+    bearing = elementary.atan2(target[1] - start[1], target[0] - start[0])
+    level = elementary.cos(angle)
+    direction = (
+        level * elementary.cos(bearing),
+        level * elementary.sin(bearing),
+        elementary.sin(angle),
+    )
     slow, fast = 0.0, FASTEST
     for _ in range(HALVINGS):
         speed = (slow + fast) / 2
@@ -47,6 +52,6 @@ def aim(air: Air, start: Vector, angle: float, target: Vector) -> Vector:
     return scale(direction, fast)
 
 
-def with_error(velocity: Vector, spread: float, chance: random.Random) -> Vector:
+def with_error(velocity: Vector, spread: float, chance: Chance) -> Vector:
     x, y, z = (chance.gauss(part, spread * math.hypot(*velocity)) for part in velocity)
     return x, y, z

@@ -12,6 +12,7 @@ from frcsim_py.field.climbing import FLOOR_HEIGHT, Contestant
 from frcsim_py.field.field import Field, Fixture
 from frcsim_py.field.outlines import gap_between
 from frcsim_py.physics.scene import WHEEL
+from frcsim_py.world.arithmetic import total
 
 # m. Bumpers that met at full speed just after one look are less than this apart at the next.
 TOUCHING = 0.015
@@ -97,7 +98,7 @@ class Touches:
             return False
         touches = list(self.of(other))
         pushes = [touch for touch in touches if touch.root == robot.root]
-        x, y = (sum(touch.force * touch.normal[axis] for touch in pushes) for axis in (0, 1))
+        x, y = (total(touch.force * touch.normal[axis] for touch in pushes) for axis in (0, 1))
         if (force := math.hypot(x, y)) < LEAST_PUSH:
             return False
         is_blocked = any(

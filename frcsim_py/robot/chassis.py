@@ -12,6 +12,7 @@ from frcsim_py.notation.usual import Usual
 from frcsim_py.physics.algebra import Vector, add, rotate, rotation_matrix
 from frcsim_py.robot.assembly import Base
 from frcsim_py.world import checks, parts
+from frcsim_py.world.arithmetic import matmul, total
 from frcsim_py.world.checks import Array
 from frcsim_py.world.geometry import from_euler
 from frcsim_py.world.shapes import Box
@@ -47,7 +48,7 @@ Tensor = Annotated[
 
 def _about(offset: Array, mass: float) -> Array:
     """The parallel-axis term."""
-    return np.array(mass * (offset @ offset * np.eye(3) - np.outer(offset, offset)))
+    return np.array(mass * (matmul(offset, offset) * np.eye(3) - np.outer(offset, offset)))
 
 
 class Chassis(Section):
@@ -83,11 +84,11 @@ class Chassis(Section):
         """Mass, centre and inertia, less those of links that stand in the robot's frame."""
         rows = [link.row("bodies") for link in links]
         centers = [np.array(add(row.position, rotate(row.orientation, row.center))) for row in rows]
-        mass = self.mass - sum(row.mass for row in rows)
+        mass = self.mass - total(row.mass for row in rows)
         if mass < 0.01 * self.mass:
             cause = f"The mechanisms alone weigh {self.mass - mass:g} kg."
             raise Problem("value.conflict", cause, "Give the whole robot's mass.", "chassis.mass")
-        moment = sum(row.mass * center for row, center in zip(rows, centers, strict=True))
+        moment = total(row.mass * center for row, center in zip(rows, centers, strict=True))
         center = np.array([0, 0, min(USUAL_CENTER_HEIGHT, self.size[2] / 2)])
         if self.center_of_mass is not None:
             center = (self.mass * np.array(self.center_of_mass) - moment) / mass
@@ -97,7 +98,8 @@ class Chassis(Section):
             rest = np.array(self.inertia, dtype=float) - _about(center - whole_center, mass)
             for row, place in zip(rows, centers, strict=True):
                 turn = np.array(rotation_matrix(row.orientation))
-                rest -= turn @ row.inertia @ turn.T + _about(place - whole_center, row.mass)
+                turned = matmul(matmul(turn, row.inertia), turn.T)
+                rest -= turned + _about(place - whole_center, row.mass)
             if np.isnan(rest).any():  # only the yaw moment was given
                 rest = np.diag([inertia[0, 0], inertia[1, 1], rest[2, 2]])
             inertia = checks.inertia_tensor(rest, "chassis.inertia, less the mechanisms'")

@@ -18,7 +18,7 @@ def clamp_finite(number: float, otherwise: float = 0.0) -> float:
     """The number within ±LARGEST, or `otherwise` in place of a NaN or an infinity."""
     if not math.isfinite(number):
         return otherwise
-    return 0.0 if abs(number) < LARGEST**-2 else min(max(number, -LARGEST), LARGEST)
+    return 0.0 if abs(number) < 1 / (LARGEST * LARGEST) else min(max(number, -LARGEST), LARGEST)
 
 
 def _seconds(number: float) -> float:

@@ -25,6 +25,7 @@ from frcsim_py.session.settings import Settings
 from frcsim_py.session.starts import MOST_PUSH
 from frcsim_py.session.summary import summarize
 from frcsim_py.session.track import status_of
+from frcsim_py.world.arithmetic import platform_math
 from frcsim_py.world.world import RotationLimitWarning
 
 MOST_BYTES, MOST_CHUNKS = 1_000_000_000, 500_000  # a day's run has 350,000 chunks
@@ -173,6 +174,7 @@ class Recording:
         with (
             self._understanding(),
             warnings.catch_warnings(action="ignore", category=RotationLimitWarning),
+            contextlib.nullcontext() if "arithmetic" in header["laws"] else platform_math(),
         ):
             session = _rebuild(header)
             session.world.store.scene.resolves_squeezes = "squeeze" in header["laws"]

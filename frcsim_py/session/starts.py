@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from frcsim_py.errors import InputError
 from frcsim_py.field.field import Overlap
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import Vector, add, rotate
 from frcsim_py.robot.robot import Robot
 from frcsim_py.world.geometry import from_euler
@@ -40,7 +41,10 @@ def _slid_off(robot: Robot, start: Vector, most: float) -> Iterator[Vector]:
     """The quickest way out of something low is upwards, which says nothing of where its edge is."""
     for index in range(DIRECTIONS):
         angle = math.tau * index / DIRECTIONS
-        inside, clear = start, add(start, (most * math.cos(angle), most * math.sin(angle), 0.0))
+        inside, clear = (
+            start,
+            add(start, (most * elementary.cos(angle), most * elementary.sin(angle), 0.0)),
+        )
         if not _overlaps(robot, clear):
             for _ in range(HALVINGS):
                 middle = ((inside[0] + clear[0]) / 2, (inside[1] + clear[1]) / 2, start[2])

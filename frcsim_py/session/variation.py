@@ -1,16 +1,17 @@
 """Inputs for the ways in which one real match differs from the next."""
 
 import contextlib
-import math
 import random
 from dataclasses import dataclass
 
 from frcsim_py.errors import InputError
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import Vector, add
 from frcsim_py.physics.scene import WHEEL
 from frcsim_py.session.session import Input, Session
 from frcsim_py.session.starts import clear_place
 from frcsim_py.world import checks
+from frcsim_py.world.arithmetic import matmul
 from frcsim_py.world.geometry import wrap_angle
 
 
@@ -33,7 +34,7 @@ class Misplace(Input):
 
         def misplace(pose: Vector) -> Vector:
             x, y, yaw = pose
-            cos, sin = math.cos(yaw), math.sin(yaw)
+            cos, sin = elementary.cos(yaw), elementary.sin(yaw)
             for ahead, aside, turned in (
                 (forward, left, turn),
                 (forward, left, 0.0),
@@ -101,7 +102,7 @@ class ScatterPieces(Input):
             offset(),
         )
         # Those in front go first, to make room for those behind.
-        for index in sorted(loose, key=lambda index: -float(places[index] @ shift)):
+        for index in sorted(loose, key=lambda index: -float(matmul(places[index], shift))):
             pieces.release(index, add(places[index].tolist(), shift))
         for index in loose:
             pieces.release(index, add(pieces.positions()[index].tolist(), offset()))

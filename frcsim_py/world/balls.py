@@ -10,6 +10,7 @@ from frcsim_py.errors import InputError
 from frcsim_py.physics.algebra import ZERO
 from frcsim_py.physics.balls.selection import compiled_selection
 from frcsim_py.world import checks
+from frcsim_py.world.arithmetic import lengths, square
 from frcsim_py.world.checks import Array
 from frcsim_py.world.laws import MOST_BALLS
 from frcsim_py.world.store import Part, Store, recorded
@@ -60,10 +61,10 @@ class Balls(Part):
         balls, ball = self.store.scene.balls, self._row(index)
         ball.parked, ball.velocity, ball.spin = True, ZERO, ZERO
         apart = balls.column("position") - ball.position
-        near = (apart * apart).sum(axis=1) < (2.2 * self.row("ball_kinds").radius) ** 2
+        near = (apart * apart).sum(axis=1) < square(2.2 * self.row("ball_kinds").radius)
         balls.column("still_steps")[near] = 0
         if (pieces := self.store.scene.pieces).length:
-            apart = np.linalg.norm(pieces.column("last_position") - ball.position, axis=1)
+            apart = lengths(pieces.column("last_position") - ball.position)
             near = apart < pieces.column("radius") + 1.1 * self.row("ball_kinds").radius
             pieces.column("still_time")[near] = 0
 
@@ -104,15 +105,15 @@ class BallBuilder:
             raise InputError("limit.balls", "balls", cause, "Add others as bodies.")
         radius, mass = checks.positive(radius, "balls.radius"), checks.positive(mass, "balls.mass")
         inertia = checks.positive(
-            0.4 * mass * radius**2 if inertia is None else inertia, "balls.inertia"
+            0.4 * mass * square(radius) if inertia is None else inertia, "balls.inertia"
         )
-        air = AIR_DENSITY * math.pi * radius**2 / (2 * mass)
+        air = AIR_DENSITY * math.pi * square(radius) / (2 * mass)
         kind = scene.ball_kinds.append(
             radius=radius,
             mass=mass,
             inertia=inertia,
             inverse_mass=1 / mass,
-            grip_mass=1 / (1 / mass + radius**2 / inertia),
+            grip_mass=1 / (1 / mass + square(radius) / inertia),
             spin_per_impulse=radius / inertia,
             friction=checks.not_negative(friction, "balls.friction"),
             restitution=checks.fraction(restitution, "balls.restitution"),

@@ -42,6 +42,13 @@ _BODY_LIMITS = {"rotation_per_step": ROTATION_LIMIT, "bodies": MOST_BODIES}
 
 LAWS = (
     Law(
+        "arithmetic",
+        1,
+        "Sines, exponentials and matrix products are frcsim's own, and use only operations whose "
+        "every bit IEEE 754 fixes. So results are the same on every platform.",
+        {},
+    ),
+    Law(
         "midpoint",
         1,
         "A rigid body whose gyroscopic term is linearly implicit at the midpoint. The default. "

@@ -9,6 +9,7 @@ from frcsim_py.errors import InputError
 from frcsim_py.physics import scene
 from frcsim_py.physics.algebra import NO_ROTATION, ZERO, Y, Z, cross, norm
 from frcsim_py.world import checks, parts
+from frcsim_py.world.arithmetic import matmul, square
 from frcsim_py.world.bodies import BodyBuilder
 from frcsim_py.world.laws import MOST_LINKS
 from frcsim_py.world.parts import Mount
@@ -133,8 +134,8 @@ class MachineBuilder(BodyBuilder):
             joint["drive"] = scene.AT_FREE_SPEED
         else:
             along = checks.direction(axis, name)
-            arm_squared = norm(cross(center, along)) ** 2
-            own = mass if slides else along @ tensor @ along + mass * arm_squared
+            arm_squared = square(norm(cross(center, along)))
+            own = mass if slides else matmul(matmul(along, tensor), along) + mass * arm_squared
             checks.positive(float(own + armature), f"{name}.{'mass' if slides else 'inertia'}")
         return parts.Link(self.store, name, **self._add_link(parent, name, body, joint))
 

@@ -8,6 +8,7 @@ from frcsim_py.physics.collision.manifold import touch
 from frcsim_py.physics.collision.pairs import boxes_overlap, place_shape
 from frcsim_py.physics.collision.spheres import distance_to
 from frcsim_py.physics.scene import GROUND, NO_BALLS, WHEEL, Scene
+from frcsim_py.world.arithmetic import lengths
 from frcsim_py.world.store import Store
 
 ALLOWED = 0.005  # m of overlap, which contacts then remove
@@ -22,8 +23,8 @@ def _is_clear(store: Store, index: int, through: int | None) -> bool:
     trial.contacts.reserve(MOST_CONTACTS)
     shapes, bodies = scene.shapes.column, scene.bodies.column
     owners, reach = shapes("body"), scene.pieces[index].radius
-    apart = np.linalg.norm(bodies("position")[owners] - scene.bodies[own.body].position, axis=1)
-    sizes = np.linalg.norm(np.abs(shapes("offset")) + shapes("size"), axis=1)
+    apart = lengths(bodies("position")[owners] - scene.bodies[own.body].position)
+    sizes = lengths(np.abs(shapes("offset")) + shapes("size"))
     is_near = np.where(
         owners == GROUND,
         ((shapes("low") <= own.high) & (shapes("high") >= own.low)).all(axis=1),
@@ -42,7 +43,7 @@ def _is_clear(store: Store, index: int, through: int | None) -> bool:
                 return False
     for kind in scene.ball_kinds:
         places = scene.balls.column("position")[~scene.balls.column("parked")]
-        for place in places[np.linalg.norm(places - own.center, axis=1) < 2 * reach + kind.radius]:
+        for place in places[lengths(places - own.center) < 2 * reach + kind.radius]:
             if distance_to(scene, own, tuple(place), kind.radius)[0] < kind.radius - ALLOWED:
                 return False
     return True

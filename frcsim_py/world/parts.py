@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from frcsim_py.physics import algebra, connections, scene
 from frcsim_py.physics.pieces.sleep import TIME_TO_SLEEP
 from frcsim_py.world import checks, geometry
+from frcsim_py.world.arithmetic import total
 from frcsim_py.world.checks import Array
 from frcsim_py.world.store import Part
 
@@ -71,7 +72,7 @@ class Solid(Part):
 def turn_mobility(inertia: Array) -> float:
     """At least 1 / the least principal moment, and equal to it for a diagonal tensor."""
     first, second, third = (checks.vector(row, "inertia") for row in inertia)
-    return max(sum(map(abs, row)) for row in algebra.invert((first, second, third)))
+    return max(float(total(map(abs, row))) for row in algebra.invert((first, second, third)))
 
 
 class Body(Solid):

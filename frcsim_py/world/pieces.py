@@ -10,6 +10,7 @@ from frcsim_py.physics.algebra import NO_ROTATION, ZERO, Quaternion, Vector, rot
 from frcsim_py.physics.pieces.carrying import move_carried
 from frcsim_py.physics.scene import NONE
 from frcsim_py.world import checks, parts, shapes
+from frcsim_py.world.arithmetic import length, matmul, total
 from frcsim_py.world.bodies import BodyBuilder
 from frcsim_py.world.checks import Array
 from frcsim_py.world.store import Store, recorded
@@ -57,7 +58,7 @@ class PieceBuilder(BodyBuilder):
         row.piece = body.row("bodies").piece = scene.pieces.append(
             body=body.indices["bodies"],
             shape=index,
-            radius=np.linalg.norm(np.abs(middle) + row.size) + row.radius + row.rounding,
+            radius=length(np.abs(middle) + row.size) + row.radius + row.rounding,
             turn_mobility=parts.turn_mobility(body.inertia),
         )
         return body
@@ -76,7 +77,7 @@ class Grip:
 
 def _moved_inertia(mass: float, arm: Array) -> Array:
     """What the parallel axis theorem adds."""
-    return np.array(mass * (arm @ arm * np.eye(3) - np.outer(arm, arm)))
+    return np.array(mass * (matmul(arm, arm) * np.eye(3) - np.outer(arm, arm)))
 
 
 class Carrying:
@@ -104,12 +105,13 @@ class Carrying:
         for each in self.grips.values():
             if each.carrier.indices["bodies"] == index:
                 turn = np.array(rotation_matrix(each.orientation))
-                masses.append((each.mass, np.array(each.position), turn @ each.inertia @ turn.T))
+                turned = matmul(matmul(turn, each.inertia), turn.T)
+                masses.append((each.mass, np.array(each.position), turned))
         mass, center, inertia = own
         if len(masses) == 1:
             del self._unloaded[index]
         else:
-            mass = sum(part for part, _, _ in masses)
+            mass = total(part for part, _, _ in masses)
             center = np.sum([part * place for part, place, _ in masses], axis=0) / mass
             moved = [tensor + _moved_inertia(part, at - center) for part, at, tensor in masses]
             inertia = np.sum(moved, axis=0)

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import cross
 from frcsim_py.physics.collision.hollow import COSINE, SINE
 from frcsim_py.physics.scene import HULL, Scene
+from frcsim_py.world.arithmetic import matmul, total
 from frcsim_py.world.checks import Array
 
 Outline = Sequence[tuple[float, float]]  # corners as (radius, z), counter-clockwise
@@ -34,11 +36,12 @@ def add_polyhedron(scene: Scene, vertices: Array, normals: Array) -> dict[str, A
     }
     _add_vertices(scene, vertices)
     for normal in normals:
-        heights = vertices @ normal
+        heights = matmul(vertices, normal)
         corners = vertices[heights > (distance := heights.max()) - 1e-8]
         spokes = corners - corners.sum(axis=0) / len(corners)
         across = cross(normal.tolist(), spokes[0].tolist())  # numpy's own takes ten times as long
-        angles = np.arctan2(spokes @ across, spokes @ spokes[0])
+        sines, cosines = matmul(spokes, across).tolist(), matmul(spokes, spokes[0]).tolist()
+        angles = np.array(list(map(elementary.atan2, sines, cosines)))
         scene.faces.append(
             normal=normal,
             distance=distance,
@@ -63,13 +66,13 @@ def add_wedge_faces(scene: Scene, outline: Outline) -> dict[str, Any]:
     vertices, normals = _wedge(outline)
     first = scene.faces.length
     for normal in normals:
-        scene.faces.append(normal=normal, distance=(vertices @ normal).max())
+        scene.faces.append(normal=normal, distance=matmul(vertices, normal).max())
     return {"first_wedge_face": first, "wedge_face_count": len(normals)}
 
 
 def add_stave(scene: Scene, outline: Outline) -> int:
     """Its inner face just touches the true hole, so whatever fits in that fits here."""
     vertices, normals = _wedge(outline)
-    middle = (sum(radius for radius, _ in outline) / len(outline), 0.0, 0.0)
+    middle = (total(radius for radius, _ in outline) / len(outline), 0.0, 0.0)
     fields = add_polyhedron(scene, vertices - middle, normals)
     return scene.staves.append(kind=HULL, offset=middle, **fields)

@@ -3,11 +3,12 @@
 import math
 from typing import NamedTuple
 
-from frcsim_py.physics import encoders, sampling, sensor
+from frcsim_py.physics import elementary, encoders, sampling, sensor
 from frcsim_py.physics.euler import to_euler
 from frcsim_py.physics.noise import MODULUS
 from frcsim_py.physics.scene import Scene
 from frcsim_py.world import checks, parts
+from frcsim_py.world.arithmetic import total
 from frcsim_py.world.laws import LONGEST_FILTER
 from frcsim_py.world.store import Part, Store, recorded
 
@@ -73,7 +74,7 @@ class Encoder(Sensor):
         depth = min(max(depth, 0), (room - across) // apart)
         smoothing = 0.0
         if time_constant > 0:
-            depth, smoothing = 1, -math.expm1(-apart * scene.step / ticks / time_constant)
+            depth, smoothing = 1, -elementary.expm1(-apart * scene.step / ticks / time_constant)
         count = max(count, FINEST_COUNT) if count > 0 or depth else 0.0
         before = (row.count, row.period, row.window, row.depth, row.smoothing)
         if (count, apart, across, depth, smoothing) == before:
@@ -84,7 +85,7 @@ class Encoder(Sensor):
         if keeps_its_counts:
             latest = scene.steps_taken * ticks // apart * apart
             ends = range(latest, latest - depth * apart, -apart)
-            row.total = sum(encoders.counted_in_window(scene, row, end) for end in ends)
+            row.total = total(encoders.counted_in_window(scene, row, end) for end in ends)
         else:
             self.start()
 

@@ -13,6 +13,7 @@ from frcsim_py.physics.algebra import Vector
 from frcsim_py.physics.collision.support import MOST_VERTICES
 from frcsim_py.physics.scene import BOX, CYLINDER, HULL, PLANE, SPHERE, Scene
 from frcsim_py.world import checks
+from frcsim_py.world.arithmetic import matmul, square, total
 from frcsim_py.world.checks import Array
 from frcsim_py.world.polyhedra import HALF_WIDTH, add_polyhedron, add_stave, add_wedge_faces
 
@@ -52,7 +53,7 @@ class Sphere:
 
     def inertia(self, mass: float) -> Array:
         """The principal moments of the solid shape."""
-        return np.full(3, 0.4 * mass * self.radius**2)
+        return np.full(3, 0.4 * mass * square(self.radius))
 
     def store(self, scene: Scene) -> dict[str, Any]:
         return {"kind": SPHERE, "radius": checks.positive(self.radius, "Sphere.radius")}
@@ -64,7 +65,7 @@ class Box:
 
     def inertia(self, mass: float) -> Array:
         """The principal moments of the solid shape."""
-        squares = np.array(self.size, dtype=float) ** 2
+        squares = square(np.array(self.size, dtype=float))
         return np.array(mass * (squares.sum() - squares) / 12)
 
     def store(self, scene: Scene) -> dict[str, Any]:
@@ -84,8 +85,8 @@ class Cylinder:
 
     def inertia(self, mass: float) -> Array:
         """The principal moments of the solid shape."""
-        across = mass * (3 * self.radius**2 + self.length**2) / 12
-        return np.array([across, across, mass * self.radius**2 / 2])
+        across = mass * (3 * square(self.radius) + square(self.length)) / 12
+        return np.array([across, across, mass * square(self.radius) / 2])
 
     def store(self, scene: Scene) -> dict[str, Any]:
         radius = checks.positive(self.radius, "Cylinder.radius")
@@ -103,8 +104,8 @@ class Tube:
 
     def inertia(self, mass: float) -> Array:
         """The principal moments of its wall."""
-        squares = self.radius**2 + self.inner_radius**2
-        across = mass * (3 * squares + self.length**2) / 12
+        squares = square(self.radius) + square(self.inner_radius)
+        across = mass * (3 * squares + square(self.length)) / 12
         return np.array([across, across, mass * squares / 2])
 
     def store(self, scene: Scene) -> dict[str, Any]:
@@ -129,8 +130,8 @@ class Ring:
     def inertia(self, mass: float) -> Array:
         """The principal moments of the solid shape."""
         middle, section = self._radii
-        across = mass * (middle**2 / 2 + 5 * section**2 / 8)
-        return np.array([across, across, mass * (middle**2 + 3 * section**2 / 4)])
+        across = mass * (square(middle) / 2 + 5 * square(section) / 8)
+        return np.array([across, across, mass * (square(middle) + 3 * square(section) / 4)])
 
     def store(self, scene: Scene) -> dict[str, Any]:
         bore = _hole(self.inner_radius, checks.positive(self.radius, "Ring.radius"), "Ring")
@@ -178,8 +179,10 @@ class Cone:
         """The means of z, z² and r² over its wall. Three Gauss points are exact for these."""
         shares = 0.5 + 0.5 * math.sqrt(0.6) * np.array([-1.0, 0.0, 1.0])
         outer, inner = (a + (b - a) * shares for a, b in (self._outside, self._inside))
-        areas, z = (outer**2 - inner**2) * (5, 8, 5), (shares - 0.5) * self.length
-        means = np.average([z, z**2, (outer**2 + inner**2) / 2], axis=1, weights=areas)
+        areas, z = (square(outer) - square(inner)) * (5, 8, 5), (shares - 0.5) * self.length
+        means = np.average(
+            [z, square(z), (square(outer) + square(inner)) / 2], axis=1, weights=areas
+        )
         return float(means[0]), float(means[1]), float(means[2])
 
     @property
@@ -189,7 +192,7 @@ class Cone:
     def inertia(self, mass: float) -> Array:
         """The principal moments about its centre of mass."""
         z, z_squared, r_squared = self._moments()
-        across = r_squared / 2 + z_squared - z**2
+        across = r_squared / 2 + z_squared - square(z)
         return np.array([mass * across, mass * across, mass * r_squared])
 
     def store(self, scene: Scene) -> dict[str, Any]:
@@ -216,11 +219,12 @@ class Hull:
         points = np.array(self.points, dtype=float)
         points -= points.mean(axis=0)
         corners = points[ConvexHull(points).simplices]  # the fourth of each is the origin
-        shares = np.abs(np.linalg.det(corners))
+        shares = np.abs((corners[:, 0] * np.cross(corners[:, 1], corners[:, 2])).sum(axis=1))
         shares, sums = shares / shares.sum(), corners.sum(axis=1)
-        centroid = shares @ sums / 4
-        spread = np.einsum("t,tci,tcj->ij", shares, corners, corners)
-        spread = (spread + np.einsum("t,ti,tj->ij", shares, sums, sums)) / 20
+        centroid = matmul(shares, sums) / 4
+        spread = (
+            total(matmul(each.T * shares, each) for each in (*corners.swapaxes(0, 1), sums)) / 20
+        )
         spread -= np.outer(centroid, centroid)
         return np.array(mass * (np.trace(spread) * np.eye(3) - spread))
 

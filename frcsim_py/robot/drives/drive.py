@@ -11,6 +11,7 @@ from frcsim_py.robot.assembly import Assembly, Base
 from frcsim_py.robot.motors import USUAL_EFFICIENCY, Gearbox, MotorName, Neutral
 from frcsim_py.robot.shaft import Shaft
 from frcsim_py.world import parts
+from frcsim_py.world.arithmetic import square, total
 
 WHEEL_MASS = 0.25  # kg, an estimate, spread as a disc
 DAMPING_RATIO = 0.5  # of the robot bouncing on its treads; an estimate
@@ -83,7 +84,7 @@ class Drive(Section):
         travel = assembly.mass * -float(assembly.world.gravity[2]) / self.wheel_stiffness
         ordered = sorted(lifts)
         counts = range(1, len(lifts) + 1)
-        return self.radius - min((travel + sum(ordered[:count])) / count for count in counts)
+        return self.radius - min((travel + total(ordered[:count])) / count for count in counts)
 
     def add_wheel(
         self,
@@ -95,7 +96,7 @@ class Drive(Section):
         follows: parts.Link | None = None,
         roller_angle: float | None = None,
     ) -> parts.Link:
-        usual = WHEEL_MASS * self.radius**2 / 2
+        usual = WHEEL_MASS * square(self.radius) / 2
         inertia = usual if self.wheel_inertia is None else max(self.wheel_inertia, 1e-3 * usual)
         wheel = assembly.world.add_wheel(
             base.body,

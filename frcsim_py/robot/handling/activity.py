@@ -21,6 +21,7 @@ from frcsim_py.robot.handling.gripper import Grip
 from frcsim_py.robot.handling.intake import Mouth
 from frcsim_py.robot.handling.launcher import LEAST_SPEED, Barrel
 from frcsim_py.world import parts
+from frcsim_py.world.arithmetic import matmul
 
 PERIOD = 0.1  # s
 JOINT_PERIOD = 0.3  # s: loops cost more to look at, and only their long failures matter
@@ -104,7 +105,7 @@ class JointActivity:
 class IntakeActivity:
     def __init__(self, mouth: Mouth, size: Sequence[float]) -> None:
         self.mouth, self.half = mouth, np.array(size[:2]) / 2
-        self._body, reach = mouth.chassis.body.row("bodies"), float(np.hypot(*self.half)) + 0.3
+        self._body, reach = mouth.chassis.body.row("bodies"), math.hypot(*self.half) + 0.3
         self._reach = (reach, reach, 0.5)  # of a box that holds any piece at its bumpers
         self.roller, self.creeping = Turning(), 0.0
         self.deployed = 0.0  # of the time that it ran
@@ -134,7 +135,7 @@ class IntakeActivity:
         middle = np.array(point_on(chassis, (0.0, 0.0, 0.0)))
         rotation, sides = np.array(self._body.rotation), set()
         for index in near:
-            place = ((pieces.positions()[index] - middle) @ rotation)[:2]
+            place = matmul(pieces.positions()[index] - middle, rotation)[:2]
             gaps = np.abs(place) - self.half
             is_low = pieces.positions()[index, 2] < middle[2] + 2 * pieces.radius(index)
             touches = is_low and gaps.min() < 0 and gaps.max() < pieces.radius(index) + TOUCHING

@@ -37,6 +37,7 @@ from frcsim_py.robot.distance import DistanceSensor
 from frcsim_py.robot.handling.driven import Roller, find_base, find_link, point_on
 from frcsim_py.robot.handling.hopper import BeamBreakPort, GaugePort, Load
 from frcsim_py.robot.handling.intake import Deployment, Extent
+from frcsim_py.world.arithmetic import matmul, square
 from frcsim_py.world.geometry import from_euler
 
 LEAST_SPEED = 0.1  # m/s of the rollers' surface, to draw a piece in
@@ -210,7 +211,7 @@ class Grip:
             turn = compose(conjugate(body.orientation), orientation)
             self._seat = subtract(own, self._along(slid)), turn
         way = rotate(conjugate(self._seat[1]), rotate(self.turn, X))
-        self._half_length = float(np.abs(way) @ pieces.extent(index) / 2)
+        self._half_length = float(matmul(np.abs(way), pieces.extent(index)) / 2)
         self._carry(pieces)
 
     def _carry(self, pieces: Pieces) -> None:
@@ -223,12 +224,12 @@ class Grip:
     def _is_in_zone(self, pieces: Pieces, index: int) -> bool:
         rotation = self.zone_base.body.row("bodies").rotation
         offset = pieces.positions()[index] - point_on(self.zone_base, self.zone_middle)
-        return bool((np.abs(offset @ rotation) <= self.zone_half).all())
+        return bool((np.abs(matmul(offset, rotation)) <= self.zone_half).all())
 
     def within_reach(self, pieces: Pieces, margin: float = 0.0) -> list[int]:
         """The loose pieces of its kind in a box round its zone, the nearest first."""
         middle = np.array(point_on(self.zone_base, self.zone_middle))
-        reach = np.abs(self.zone_base.body.row("bodies").rotation) @ self.zone_half + margin
+        reach = matmul(np.abs(self.zone_base.body.row("bodies").rotation), self.zone_half) + margin
         near = pieces.select(middle - reach, middle + reach)
         wanted = [index for index in near if self.gripper.takes(pieces.names[index])]
         return sorted(wanted, key=lambda index: math.dist(pieces.positions()[index], middle))
@@ -252,7 +253,7 @@ class Grip:
         if self.slid <= self.entry:
             self.slid, self.speed = self.entry, 0.0
         elif self.slid >= travel:  # it gains nothing in the rest of the period: v² = u² + 2as
-            self.speed = min(self.speed, math.sqrt(before**2 + 2 * most * (travel - was_at)))
+            self.speed = min(self.speed, math.sqrt(square(before) + 2 * most * (travel - was_at)))
             self.slid = travel
         if self.slid > max(was_at, 0.0) and self.speed > LEAST_SPEED:
             # A held piece touches nothing, so one that is about to meet something is let go now.

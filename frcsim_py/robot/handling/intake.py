@@ -14,6 +14,7 @@ from frcsim_py.robot.assembly import Assembly
 from frcsim_py.robot.handling.driven import Roller, find_base, find_link, point_on, velocity_at
 from frcsim_py.robot.handling.hopper import Load
 from frcsim_py.world import parts
+from frcsim_py.world.arithmetic import matmul
 
 EJECTING_SPEED = 2.0  # m/s at most
 Position = Annotated[units.Coordinate, Usual(0, 9.5, "m or rad")]
@@ -88,7 +89,9 @@ class Mouth:
         rotation, (a, b, c) = self.base.body.row("bodies").rotation, self.half
         x, y, z = (abs(i) * a + abs(j) * b + abs(k) * c for i, j, k in rotation)
         for index in pieces.select(subtract(middle, (x, y, z)), add(middle, (x, y, z))):
-            within = (np.abs((pieces.positions()[index] - middle) @ rotation) <= self.half).all()
+            within = (
+                np.abs(matmul(pieces.positions()[index] - middle, rotation)) <= self.half
+            ).all()
             wanted = within and self.intake.takes(pieces.names[index])
             if wanted and self.allowance >= 1 and self.load.has_room:
                 self.load.add(pieces, index)

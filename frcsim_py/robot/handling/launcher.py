@@ -8,7 +8,6 @@ c·s, which is a fixed hood if c = 0. It rolls on both, so
 The piece's inertia, seen from the flywheel, joins it in an inelastic collision, which slows it.
 """
 
-import math
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -19,6 +18,7 @@ from frcsim_py.field.shots import Launch
 from frcsim_py.notation import units
 from frcsim_py.notation.section import Problem, Section
 from frcsim_py.notation.usual import PERIOD_GIVEN, Usual
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import (
     Vector,
     Y,
@@ -40,6 +40,7 @@ from frcsim_py.robot.handling.driven import (
 )
 from frcsim_py.robot.handling.hopper import Load
 from frcsim_py.world import parts
+from frcsim_py.world.arithmetic import matmul, square
 from frcsim_py.world.geometry import from_euler
 
 # A piece's speed, its surface's speed about its centre, and each wheel's new speed in rad/s.
@@ -86,7 +87,7 @@ class Launcher(Section):
     @property
     def moving_share(self) -> float:
         """How much of a piece's mass the flywheel's surface feels. Its I is 0.4·m·R²."""
-        return ((1 + self.counter_speed) / 2) ** 2 + 0.4 * ((1 - self.counter_speed) / 2) ** 2
+        return square((1 + self.counter_speed) / 2) + 0.4 * square((1 - self.counter_speed) / 2)
 
     @property
     def rollers(self) -> list[Roller]:
@@ -97,8 +98,8 @@ def _inertia_at(link: parts.Link) -> float:
     """About its axle, with its motors' rotors."""
     joint, motors = link.row("joints"), link.store.scene.motors
     own = motors.column("joint") == link.indices["joints"]
-    rotors = (motors.column("rotor_inertia") * motors.column("ratio") ** 2)[own].sum()
-    return float(np.dot(joint.axis, link.inertia @ joint.axis) + rotors)
+    rotors = (motors.column("rotor_inertia") * square(motors.column("ratio")))[own].sum()
+    return float(matmul(joint.axis, matmul(link.inertia, joint.axis)) + rotors)
 
 
 def _past_pieces(pieces: Pieces, index: int, point: Vector, direction: Vector) -> Vector:
@@ -175,7 +176,7 @@ class Barrel:
     def _roll_on_fixed_share(self, mass: float) -> Rolled:
         launcher = self.launcher
         carried, spun = (1 + launcher.counter_speed) / 2, (1 - launcher.counter_speed) / 2
-        seen = mass * self.flywheel.radius**2 * launcher.moving_share
+        seen = mass * square(self.flywheel.radius) * launcher.moving_share
         kept = self.inertia / (self.inertia + seen)
         surface = self.flywheel.speed * kept * launcher.efficiency
         return (
@@ -187,11 +188,14 @@ class Barrel:
     def _roll_between(self, other: Surface, mass: float) -> Rolled:
         """For two free wheels: (M + P)·s' = M·s, with the wheels' masses M at their
         surfaces, and P from the piece's energy, m·v²/2 + 0.4·m·(Rω)²/2."""
-        wheels = (self.flywheel, other)
-        masses = np.diag([_inertia_at(each.link) / each.radius**2 for each in wheels])
-        piece = mass / 4 * np.array([[1.4, 0.6], [0.6, 1.4]])
-        before = [each.speed for each in wheels]
-        near, far = np.linalg.solve(masses + piece, masses @ before).tolist()
+        first, second = (
+            _inertia_at(each.link) / square(each.radius) for each in (self.flywheel, other)
+        )
+        own, shared = 1.4 * mass / 4, 0.6 * mass / 4  # P's diagonal, and its other two entries
+        momenta = (first * self.flywheel.speed, second * other.speed)
+        determinant = (first + own) * (second + own) - shared * shared
+        near = ((second + own) * momenta[0] - shared * momenta[1]) / determinant
+        far = ((first + own) * momenta[1] - shared * momenta[0]) / determinant
         half = self.launcher.efficiency / 2
         slowed = [(self.flywheel, near / self.flywheel.radius), (other, far / other.radius)]
         return half * (near + far), half * (near - far), slowed
@@ -205,7 +209,7 @@ class Barrel:
             else self._roll_on_fixed_share(mass)
         )
         rotation = self.base.body.row("bodies").rotation
-        aim, axle = (math.cos(launcher.angle), 0.0, math.sin(launcher.angle)), Y
+        aim, axle = (elementary.cos(launcher.angle), 0.0, elementary.sin(launcher.angle)), Y
         if launcher.yaw:
             turn = from_euler(0, 0, launcher.yaw)
             aim, axle = rotate(turn, aim), rotate(turn, axle)
@@ -215,7 +219,7 @@ class Barrel:
             place = _past_pieces(pieces, index, place, direction)
         carried = velocity_at(self.base, place)
         velocity = add_scaled(carried, direction, speed)
-        forwards = (launcher.spin == "top") == (math.cos(launcher.angle) >= 0)
+        forwards = (launcher.spin == "top") == (elementary.cos(launcher.angle) >= 0)
         spin = scale(transform(rotation, axle), (1 if forwards else -1) * rolling / radius)
         if not self.load.release(pieces, place, direction, velocity, spin):
             return None

@@ -9,6 +9,7 @@ from frcsim_py.notation.section import Problem
 from frcsim_py.notation.usual import Usual
 from frcsim_py.robot.assembly import Assembly, Base
 from frcsim_py.robot.mechanisms.mechanism import Rotary
+from frcsim_py.world.arithmetic import square
 
 UPWARDS = (0.0, -1.0, 0.0)  # turning about −y lifts +x
 
@@ -30,7 +31,7 @@ class Arm(Rotary):
 
     @model_validator(mode="after")
     def _check_inertia(self) -> Self:
-        least = (self.mass or 0.0) * self.reach**2
+        least = (self.mass or 0.0) * square(self.reach)
         if self.inertia is not None and self.inertia < least * (1 - 1e-9):
             cause = f"The mass at its centre alone gives {least:.4g} kg·m² about the pivot."
             raise Problem("value.conflict", cause, "Raise it, or set center_of_mass.", "inertia")
@@ -38,9 +39,9 @@ class Arm(Rotary):
 
     def add_moving_part(self, assembly: Assembly, base: Base) -> Base:
         mass = self.mass or 0.0
-        across = mass * self.length**2 / 12
+        across = mass * square(self.length) / 12
         if self.inertia is not None and mass:
-            across = max(self.inertia - mass * self.reach**2, 0.0)
+            across = max(self.inertia - mass * square(self.reach), 0.0)
         link = assembly.world.add_link(
             base.body,
             "hinge",

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from frcsim_py.notation import units
 from frcsim_py.notation.usual import DIAMETER_GIVEN, Usual
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import ZERO
 from frcsim_py.robot.assembly import Assembly, Base
 from frcsim_py.robot.mechanisms import attachments
@@ -51,7 +52,9 @@ class Elevator(Motorized):
         return 1 / (self.drum_radius * self.stages)
 
     def add_moving_part(self, assembly: Assembly, base: Base) -> Base:
-        settings = self.link_settings(base, (math.sin(self.cant), 0.0, math.cos(self.cant)))
+        settings = self.link_settings(
+            base, (elementary.sin(self.cant), 0.0, elementary.cos(self.cant))
+        )
         add_link = assembly.world.add_link
         carriage = add_link(base.body, "slider", center_of_mass=self.center_of_mass, **settings)
         for stage in range(1, self.stages if self.stage_mass else 1):

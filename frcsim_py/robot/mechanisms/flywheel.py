@@ -7,6 +7,7 @@ from frcsim_py.notation.usual import INVERTED, Usual
 from frcsim_py.physics.algebra import Y
 from frcsim_py.robot.assembly import Assembly, Base
 from frcsim_py.robot.mechanisms.mechanism import Rotary
+from frcsim_py.world.arithmetic import square
 
 
 class Flywheel(Rotary):
@@ -23,7 +24,7 @@ class Flywheel(Rotary):
     """Of that disc, and where it meets a game piece."""
 
     def add_moving_part(self, assembly: Assembly, base: Base) -> Base:
-        moment = self.inertia or self.mass * self.radius**2 / 2
+        moment = self.inertia or self.mass * square(self.radius) / 2
         inertia = (moment / 2, moment, moment / 2)
         settings = self.link_settings(base, Y)
         link = assembly.world.add_link(base.body, "spinner", inertia=inertia, **settings)

@@ -16,6 +16,7 @@ from frcsim_py.robot.mechanisms import attachments
 from frcsim_py.robot.mechanisms.mechanism import Mechanism
 from frcsim_py.robot.port import Port
 from frcsim_py.world import parts
+from frcsim_py.world.arithmetic import square
 
 Stroke = Annotated[units.Length, Usual(0, 0.95, "m")]
 
@@ -73,7 +74,9 @@ class Pneumatic(Mechanism):
         super().add_devices(assembly, link, key)
 
     def force(self, extending: bool) -> float:
-        diameter_squared = self.bore**2 if extending else self.rod_diameter**2 - self.bore**2
+        diameter_squared = (
+            square(self.bore) if extending else square(self.rod_diameter) - square(self.bore)
+        )
         return self.pressure * math.pi / 4 * diameter_squared
 
     def vent(self, link: parts.Link, extending: bool) -> None:

@@ -7,6 +7,7 @@ from frcsim_py.notation.usual import DIAMETER_GIVEN, Usual
 from frcsim_py.physics.algebra import ZERO, Z
 from frcsim_py.robot.assembly import Assembly, Base
 from frcsim_py.robot.mechanisms.mechanism import Rotary
+from frcsim_py.world.arithmetic import square
 
 
 class Turret(Rotary):
@@ -21,7 +22,7 @@ class Turret(Rotary):
     """In its own frame."""
 
     def add_moving_part(self, assembly: Assembly, base: Base) -> Base:
-        moment = (self.inertia or self.mass * self.radius**2 / 2) if self.mass else 0.0
+        moment = (self.inertia or self.mass * square(self.radius) / 2) if self.mass else 0.0
         link = assembly.world.add_link(
             base.body,
             "hinge",
