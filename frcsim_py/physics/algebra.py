@@ -3,6 +3,7 @@
 import cmath
 import math
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.kernel import kernel, scalar_kernel
 
 Vector = tuple[float, float, float]
@@ -18,9 +19,9 @@ ZERO_MATRIX: Matrix = (ZERO, ZERO, ZERO)
 NO_ROTATION: Quaternion = (1.0, 0.0, 0.0, 0.0)
 
 sqrt = scalar_kernel(math.sqrt, cmath.sqrt)
-sin = scalar_kernel(math.sin, cmath.sin)
-cos = scalar_kernel(math.cos, cmath.cos)
-exp = scalar_kernel(math.exp, cmath.exp)
+sin = scalar_kernel(elementary.sin, cmath.sin)
+cos = scalar_kernel(elementary.cos, cmath.cos)
+exp = scalar_kernel(elementary.exp, cmath.exp)
 
 
 @kernel
@@ -193,4 +194,4 @@ def to_rotation_vector(q: Quaternion) -> Vector:
     sine = norm(axis)
     if sine == 0.0:
         return ZERO
-    return scale(axis, math.copysign(2.0 * math.atan2(sine, abs(q[0])) / sine, leading))
+    return scale(axis, math.copysign(2.0 * elementary.atan2(sine, abs(q[0])) / sine, leading))

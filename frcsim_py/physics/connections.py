@@ -2,6 +2,7 @@
 
 import math
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import (
     ZERO,
     ZERO_MATRIX,
@@ -82,7 +83,9 @@ def coordinate(scene: Scene, connection: Connection) -> tuple[float, Vector]:
     if connection.kind == BALL:
         other_axis = rotate(frame_b, X)
         swing = cross(axis, other_axis)
-        return math.atan2(norm(swing), dot(axis, other_axis)), unit_or(swing, rotate(frame_a, Y))
+        return elementary.atan2(norm(swing), dot(axis, other_axis)), unit_or(
+            swing, rotate(frame_a, Y)
+        )
     angle = signed_twist_angle(frame_a, frame_b, axis)
     if math.isfinite(connection.low + connection.high):  # take the turn nearest to the range
         middle = 0.5 * (connection.low + connection.high)

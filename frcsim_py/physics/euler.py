@@ -2,6 +2,7 @@
 
 import math
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import Quaternion, Vector
 from frcsim_py.physics.kernel import kernel
 
@@ -10,9 +11,9 @@ from frcsim_py.physics.kernel import kernel
 def to_euler(orientation: Quaternion) -> Vector:
     """(roll, pitch, yaw), with yaw in (−π, π]."""
     w, x, y, z = orientation
-    roll = math.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y))
-    pitch = math.asin(max(-1.0, min(1.0, 2 * (w * y - z * x))))
-    yaw = math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
+    roll = elementary.atan2(2 * (w * x + y * z), 1 - 2 * (x * x + y * y))
+    pitch = elementary.asin(max(-1.0, min(1.0, 2 * (w * y - z * x))))
+    yaw = elementary.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z))
     return roll, pitch, math.pi if yaw == -math.pi else yaw
 
 

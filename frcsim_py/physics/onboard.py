@@ -12,6 +12,7 @@ The motor then gets the ticks' mean duty. Every step starts again from the true 
 
 import math
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.controller import (
     CURRENT,
     DUTY,
@@ -60,7 +61,7 @@ def _advance_trapezoid(controller: Controller, tick: float) -> float:
 
 @kernel
 def _gravity_volts(controller: Controller, position: float) -> float:
-    arm = controller.cosine_volts * math.cos(controller.cosine_scale * position)
+    arm = controller.cosine_volts * elementary.cos(controller.cosine_scale * position)
     return controller.gravity_volts + arm
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.controller import Controller
 from frcsim_py.physics.corrections import clamp_value
 from frcsim_py.physics.kernel import kernel
@@ -57,12 +58,12 @@ def advance_exponential(controller: Controller, volts: float, tick: float) -> fl
     room, half = abs(remaining) / (lag * top), 0.5 * tick / lag
     share = _stoppable(1.0, room, 2.0 * half) + 2.0 * room / 3.0
     for _ in range(NEWTON_STEPS):
-        excess = half * share + share - math.log1p(share) - room
+        excess = half * share + share - elementary.log1p(share) - room
         share = max(0.0, share - excess / (half + share / (1.0 + share)))
     fastest = min(share * top, abs(remaining) / tick)
     if controller.cruise_velocity > 0.0:
         fastest = min(fastest, controller.cruise_velocity)
-    reach = -math.expm1(-2.0 * half)
+    reach = -elementary.expm1(-2.0 * half)
     controller.profile_velocity = clamp_value(
         sign(remaining) * fastest, before - reach * (top + before), before + reach * (top - before)
     )

@@ -7,6 +7,7 @@ A motor whose current is held in all of a step's ticks gets that current, and ot
 
 import math
 
+from frcsim_py.physics import elementary
 from frcsim_py.physics.controller import (
     CURRENT,
     DUTY,
@@ -123,7 +124,7 @@ def _wanted_output(
         position, velocity, acceleration = _aim(scene, controller, bus, now, tick)
         angle = controller.cosine_scale * (controller.sensed_position + controller.cosine_offset)
         rest = motion_feedforward(controller, velocity, acceleration) + controller.gravity_volts
-        rest += controller.cosine_volts * math.cos(angle) if controller.cosine_volts else 0.0
+        rest += controller.cosine_volts * elementary.cos(angle) if controller.cosine_volts else 0.0
         if mode in (POSITION, PROFILED_POSITION):
             error = shortest(controller, position - controller.sensed_position)
             rest += controller.damping * (velocity - controller.sensed_velocity)

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from frcsim_py.physics import elementary
-from frcsim_py.physics.elementary import PLATFORM_MATH
+from frcsim_py.physics.registry import PLATFORM_MATH
 
 Number = TypeVar("Number", float, NDArray[np.float64])
 

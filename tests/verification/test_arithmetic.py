@@ -71,7 +71,7 @@ def test_products_and_normal_numbers_agree_with_numpys_and_pythons():
 
 
 # Cameras, drivers and built-in robots act only through commands, and a recording holds those.
-REPLAYED = ["world/*", "field/**/*", "robot/**/*"] + [
+REPLAYED = ["physics/**/*", "world/*", "field/**/*", "robot/**/*"] + [
     f"session/{name}"
     for name in ("building", "faults", "inputs", "player", "program", "starts", "variation")
 ]
@@ -108,5 +108,6 @@ def test_nothing_that_a_replay_runs_uses_the_platforms_arithmetic():
     assert len(list(platform_calls(sample))) == 5
     paths = {path for pattern in REPLAYED for path in SOURCE.glob(f"{pattern}.py")}
     paths -= {Path(elementary.__file__), Path(arithmetic.__file__), *SOURCE.glob("robot/cameras/*")}
+    paths -= set(SOURCE.glob("physics/translation/complex_numbers.py"))  # for derivatives alone
     found = [f"{path}:{call}" for path in paths for call in platform_calls(path.read_text("utf-8"))]
-    assert len(paths) > 50 and not found, "Use physics/elementary.py or world/arithmetic.py."
+    assert len(paths) > 100 and not found, "Use physics/elementary.py or world/arithmetic.py."

@@ -200,7 +200,8 @@ def move_balls(scene: Scene) -> None:
 @kernel
 def _rest(scene: Scene, kind: BallKind, index: int) -> None:
     ball = scene.balls[index]
-    motion = dot(ball.velocity, ball.velocity) + dot(ball.spin, ball.spin) * kind.radius**2
+    rim_squared = dot(ball.spin, ball.spin) * (kind.radius * kind.radius)
+    motion = dot(ball.velocity, ball.velocity) + rim_squared
     if not math.isfinite(motion):
         scene.status, scene.culprit = NOT_FINITE, -1 - index
     ball.still_steps = ball.still_steps + 1 if ball.pushed and motion < STILL * STILL else 0

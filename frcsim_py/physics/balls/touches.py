@@ -141,4 +141,5 @@ def sweep_balls(scene: Scene, whole: bool) -> bool:
         ball = scene.balls[scene.crowded_balls[index]]
         if whole or ball.floor_impulse[2] > heavy or ball.velocity[2] < ball.floor_limit:
             relax_floor(kind, ball)
-    return largest > (CRUSH_SPEED * kind.mass) ** 2
+    crushing = CRUSH_SPEED * kind.mass
+    return largest > crushing * crushing
