@@ -15,7 +15,7 @@ from pathlib import Path
 from frcsim_py.links.networktables import NetworkTablesLink
 from frcsim_py.session.settings import Settings
 from frcsim_py.session.setup import launch_session
-from frcsim_py.workflows.hil_setup import copy_library
+from frcsim_py.workflows.hil.installing import copy_library
 from support import FRCSIM, PATIENCE, ROBOTS, free_port, wait_for, write_project
 
 ENABLE = "from frcsim_bridge import hil\nhil.enable()\n"

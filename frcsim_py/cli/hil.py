@@ -139,7 +139,7 @@ def hil(
 
 def hil_install(project: options.Project) -> None:
     """Copy frcsim's library into a project, so that `robotpy deploy` carries it."""
-    from frcsim_py.workflows.hil_setup import copy_library
+    from frcsim_py.workflows.hil.installing import copy_library
 
     say(f"Copied the library to {copy_library(project)}.")
     say("Put these lines at the top of robot.py, deploy, and run `frcsim hil-arm`:\n")
@@ -152,7 +152,7 @@ def hil_arm(
     off: Annotated[bool, Option("--off", help="Disarm it instead.")] = False,
 ) -> None:
     """Arm a controller for `frcsim hil` until it reboots, and restart its code. It uses SSH."""
-    from frcsim_py.workflows.hil_setup import SSH_PORT, set_armed
+    from frcsim_py.workflows.hil.arming import SSH_PORT, set_armed
 
     place, restarted = set_armed(controller_address(team, host, SSH_PORT), not off)
     state = "disarmed" if off else "armed until it reboots"

@@ -17,7 +17,7 @@ from frcsim_py.cli.hil_report import Limits
 from frcsim_py.errors import FrcsimError, InputError
 from frcsim_py.links.addresses import Address, controller_address
 from frcsim_py.links.health import Health
-from frcsim_py.workflows import hil_setup
+from frcsim_py.workflows.hil import arming, installing
 from support import ROBOTS, ROOT, frcsim, free_port, write_project
 
 
@@ -55,12 +55,12 @@ def test_the_copy_is_replaced_unless_that_would_lose_an_edit(tmp_path):
     assert json.loads((copy / "copy.json").read_text())["format"] == 1
     original = (copy / "wire.py").read_bytes()
     (copy / "wire.py").write_bytes(original.replace(b"\n", b"\r\n"))  # as Git on Windows does
-    hil_setup.copy_library(project)
+    installing.copy_library(project)
     assert (copy / "wire.py").read_bytes() == original
     for name in ("wire.py", "mine.py"):
         (copy / name).write_text("mine")
         with pytest.raises(InputError, match=name):
-            hil_setup.copy_library(project)
+            installing.copy_library(project)
         assert (copy / name).read_text() == "mine"
         (copy / name).unlink()
     assert {path.name for path in project.iterdir()} == {"robot.py", "frcsim.toml", copy.name}
@@ -78,7 +78,7 @@ def test_a_copy_from_an_older_release_is_replaced(tmp_path):
     copy.mkdir()
     (copy / "wire.py").write_text("VERSION = 0\n")
     (copy / "copy.json").write_bytes((ROOT / "tests/samples/hil-copy-1.json").read_bytes())
-    hil_setup.copy_library(tmp_path)
+    installing.copy_library(tmp_path)
     assert f"VERSION = {wire.VERSION}" in (copy / "wire.py").read_text("utf-8")
 
 
@@ -137,10 +137,10 @@ def test_arming_lasts_until_a_reboot_or_until_it_is_turned_off(tmp_path, monkeyp
         boot.write_text(f"a boot {off}\n")
         assert not hil._is_armed()  # the second time, the marker is from the boot before
         with ssh_server(login) as address:
-            assert hil_setup.set_armed(address, True) == ("127.0.0.1", True)
+            assert arming.set_armed(address, True) == ("127.0.0.1", True)
         assert hil._is_armed()
     with ssh_server(login) as address:
-        hil_setup.set_armed(Address(("127.0.0.2", *address.hosts), address.port), False)
+        arming.set_armed(Address(("127.0.0.2", *address.hosts), address.port), False)
     assert not hil._is_armed() and login.restarts == 3
 
 

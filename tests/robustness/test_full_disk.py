@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from frcsim_py import InputError, files
-from frcsim_py.workflows.hil_setup import copy_library
+from frcsim_py.workflows.hil.installing import copy_library
 from support import FRCSIM, write_project
 
 

@@ -1,90 +1,30 @@
-"""Setting up hardware in the loop: copying the library into a project, and arming."""
+"""Arming a robot's controller over SSH, so that its code drives no real motor."""
 
-import hashlib
 import itertools
-import json
 import logging
-import os
-import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from frcsim_bridge import hil_wire, shell
 from frcsim_bridge.seasons import SEASONS, Controller
-from frcsim_py import files
 from frcsim_py.errors import InputError, SimulationError
 from frcsim_py.links.addresses import Address
-from frcsim_py.programs.projects import require_python
 
 if TYPE_CHECKING:
     import paramiko
 
-LIBRARY = Path(hil_wire.__file__).parent
-STAMP = "copy.json"  # in the copy: each file's digest, to tell later whether it has been edited
-STAMP_FORMAT = 1
-DISPOSABLE = ("*.pyc", ".DS_Store", "._*", "desktop.ini", "Thumbs.db")  # computers make these
 SSH_PORT = 22
-DIAL_SECONDS, REPLY_SECONDS = 3.0, 20.0
+CONNECT_SECONDS, REPLY_SECONDS = 3.0, 20.0
 
 
-def _digests(folder: Path) -> dict[str, str]:
-    """Line ends don't count, since Git may change them."""
-    return {
-        path.relative_to(folder).as_posix(): hashlib.sha256(
-            path.read_bytes().replace(b"\r\n", b"\n")
-        ).hexdigest()
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and path != folder / STAMP and not any(map(path.match, DISPOSABLE))
-    }
-
-
-def _refuse_to_lose(copy: Path) -> None:
-    try:
-        known = dict(json.loads((copy / STAMP).read_bytes())["files"])
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        known = {}
-    edited = [name for name, digest in _digests(copy).items() if known.get(name) != digest]
-    if edited or copy.is_symlink() or not copy.is_dir():
-        cause = "It is not as frcsim left it, so it would be lost."
-        raise InputError("file.exists", str(copy.joinpath(*edited[:1])), cause, "Move it away.")
-
-
-def copy_library(project: Path) -> Path:
-    """All of the bridge is copied, since Python may find the copy first when it runs there."""
-    require_python(project)
-    copy = project / LIBRARY.name
-    if copy.resolve() == LIBRARY.resolve():
-        cause = "Python found the project's own copy of the library."
-        raise InputError("file.exists", str(copy), cause, "Run this from another folder.")
-    fresh, old = (project / f".{LIBRARY.name}.{os.getpid()}.{age}" for age in ("new", "old"))
-    try:
-        if replacing := copy.exists():
-            _refuse_to_lose(copy)
-        shutil.copytree(LIBRARY, fresh, ignore=shutil.ignore_patterns("__pycache__"))
-        stamp = {"format": STAMP_FORMAT, "files": _digests(fresh)}
-        (fresh / STAMP).write_text(json.dumps(stamp, indent=1) + "\n", "utf-8")
-        if replacing:
-            copy.rename(old)
-        fresh.rename(copy)
-    except OSError as error:
-        if old.exists():
-            old.rename(copy)
-        raise files.unwritable(copy, error) from None
-    finally:
-        shutil.rmtree(fresh, ignore_errors=True)
-    shutil.rmtree(old, ignore_errors=True)
-    return copy
-
-
-def _dial(host: str, port: int) -> socket.socket:
-    return socket.create_connection((host, port), DIAL_SECONDS)
+def _connect(host: str, port: int) -> socket.socket:
+    return socket.create_connection((host, port), CONNECT_SECONDS)
 
 
 def _answers(host: str, port: int) -> bool:
     try:
-        _dial(host, port).close()
+        _connect(host, port).close()
     except OSError:
         return False
     return True
@@ -112,7 +52,7 @@ def _log_in(client: "paramiko.SSHClient", host: str, port: int) -> Controller:
                 host,
                 username=controller.user,
                 password=controller.password,
-                sock=_dial(host, port),
+                sock=_connect(host, port),
                 allow_agent=False,
                 look_for_keys=False,
             )

@@ -1,0 +1,1 @@
+"""Setting up hardware in the loop: `frcsim hil-install` and `frcsim hil-arm`."""
