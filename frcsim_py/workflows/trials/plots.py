@@ -1,54 +1,19 @@
 """The shapes in the report's pictures, which plots.html draws. Their y points down the page."""
 
-import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from frcsim_py.field.origin import Origin
-from frcsim_py.physics.algebra import add, rotate
+from frcsim_py.workflows.field_picture import svg_points, view_box
 from frcsim_py.workflows.trials import wording
 from frcsim_py.workflows.trials.analysis import Row
 
-ASPECT = 1.3  # of a picture of the field
 SMALLEST_VIEW, MARGIN = 4.0, 0.9  # m
 MOST_PATHS = 150  # in one picture: more would only make the file large
 MOST_BARS = 16
-FLAT = 0.02  # m: anything lower is paint
-
-
-def _points(points: Iterable[Sequence[float]]) -> str:
-    return " ".join(f"{x:.3f},{-y:.3f}" for x, y, *_ in points)
-
-
-def _corners(solid: Row) -> Any:
-    points = solid["points"]
-    if "size" in solid:
-        points = list(itertools.product(*((-side / 2, side / 2) for side in solid["size"])))
-    elif not points:
-        radius, angles = solid["radius"], np.linspace(0, math.tau, 16, endpoint=False)
-        half = solid.get("length", 2 * radius) / 2
-        points = [
-            (radius * math.cos(a), radius * math.sin(a), z) for a in angles for z in (-half, half)
-        ]
-    return np.array([add(solid["position"], rotate(solid["orientation"], p)) for p in points])
-
-
-def field_drawing(scenery: Row, pieces: Sequence[Sequence[float]]) -> Row:
-    """The field from above, for the pictures of paths to refer to."""
-    (length, width), height = scenery["size"], scenery["robots"][0]["size"][2]
-    solids = []
-    for corners in sorted(map(_corners, scenery["solids"]), key=lambda each: each[:, 2].max()):
-        low, high = corners[:, 2].min(), corners[:, 2].max()
-        kind = "overhead" if low > height else "paint" if high < FLAT else "solid"
-        kind = "ramp" if kind == "solid" and high < 0.2 else kind
-        outline = corners[ConvexHull(corners[:, :2], qhull_options="QJ").vertices]
-        solids.append((kind, _points(outline)))
-    return {"length": length, "width": width, "solids": solids, "pieces": pieces}
 
 
 def _kind(row: Row) -> str:
@@ -62,7 +27,7 @@ def _tip(row: Row) -> str:
 def _line(row: Row, kind: str) -> Row:
     pose = None if row["error"] else row["pose"]
     end = pose and (pose["x"], -pose["y"], -math.degrees(pose["yaw"]))
-    return {"kind": kind, "points": _points(row["path"]), "tip": _tip(row), "end": end}
+    return {"kind": kind, "points": svg_points(row["path"]), "tip": _tip(row), "end": end}
 
 
 def _from_the_corner(row: Row, origin: Origin) -> Row:
@@ -83,11 +48,8 @@ def paths(rows: Sequence[Row], origin: Origin) -> Row | None:
     points = np.array([point for row in (nominal, *shown) for point in row["path"]])
     if not points.size:
         return None
-    low, high = points.min(axis=0) - MARGIN, points.max(axis=0) + MARGIN
-    tall = max(SMALLEST_VIEW, (high - low)[1], (high - low)[0] / ASPECT)
-    (x, y), wide = (low + high) / 2, tall * ASPECT
     return {
-        "box": (x - wide / 2, -y - tall / 2, wide, tall),
+        "box": view_box(points, MARGIN, SMALLEST_VIEW),
         "lines": [*(_line(row, _kind(row)) for row in shown), _line(nominal, "nominal")],
         "starts": nominal["path"][:1],
     }

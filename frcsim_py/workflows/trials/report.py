@@ -5,6 +5,7 @@ from pathlib import Path
 
 from frcsim_py.field.origin import DESCRIPTIONS, Origin
 from frcsim_py.workflows import pages
+from frcsim_py.workflows.field_picture import field_drawing
 from frcsim_py.workflows.trials import plots, wording
 from frcsim_py.workflows.trials.analysis import FEWEST_TRIALS, Row
 from frcsim_py.workflows.trials.plan import VARIATIONS, variation_named
@@ -33,7 +34,7 @@ def render(document: Row, scenery: Row, pieces: Sequence[Sequence[float]], folde
             VARIATIONS[name].describe(f"{'±' if VARIATIONS[name].signed else 'up to '}{amount:g}")
             for name, amount in document["amounts"].items()
         ],
-        field=plots.field_drawing(scenery, pieces),
+        field=field_drawing(scenery, pieces),
         size=scenery["robots"][0]["size"],
         has_score=scenery["has_score"],
         origin=Origin(scenery["origin"], scenery["size"]),

@@ -11,27 +11,17 @@ from frcsim_py.workflows import pages
 from frcsim_py.workflows.calibration.comparing import report
 from frcsim_py.workflows.calibration.comparing.comparison import Comparison, Stretch
 from frcsim_py.workflows.calibration.comparing.scene import Scene
-from frcsim_py.workflows.trials import plots
+from frcsim_py.workflows.field_picture import field_drawing, svg_points, view_box
 from frcsim_py.world.checks import Array
 
 PAGE = files.OutputKind("page of compare's", rb'<!doctype html>.{0,200}content="frcsim compare"')
-ASPECT = 1.3  # of a stretch's picture
 SMALLEST_VIEW, MARGIN = 2.0, 0.7  # m
 MOST_PICTURES = 60
 MOST_POINTS = 100  # in a path
 
 
 def _points(path: Array) -> str:
-    """SVG's y points down the page, and the field's up it."""
-    some = np.vstack([path[:: len(path) // MOST_POINTS + 1], path[-1]])
-    return " ".join(f"{x:.3f},{-y:.3f}" for x, y, _ in some)
-
-
-def _view(points: Array, aspect: float) -> list[float]:
-    low, high = points.min(axis=0) - MARGIN, points.max(axis=0) + MARGIN
-    tall = max(SMALLEST_VIEW, (high - low)[1], (high - low)[0] / aspect)
-    x, y = (low + high) / 2
-    return [x - tall * aspect / 2, -y - tall / 2, tall * aspect, tall]
+    return svg_points([*path[:: len(path) // MOST_POINTS + 1], path[-1]])
 
 
 def _drawing(stretch: Stretch, scene: Scene) -> dict[str, Any]:
@@ -43,7 +33,7 @@ def _drawing(stretch: Stretch, scene: Scene) -> dict[str, Any]:
         "start": paths["real"][0],
         "parting": None if stretch.parting is None else paths["real"][stretch.parting],
         "points": (points := np.vstack(list(paths.values()))[:, :2]),
-        "view": _view(points, ASPECT),
+        "view": view_box(points, MARGIN, SMALLEST_VIEW),
     }
 
 
@@ -61,8 +51,8 @@ def write_page(comparison: Comparison, scene: Scene, path: Path) -> None:
         rows=[report.cells_of(row) for row in document["stretches"]],
         drawings=drawings,
         most_pictures=MOST_PICTURES,
-        whole_view=_view(everything, length / width),
-        field=plots.field_drawing(scene.scenery, []),
+        whole_view=view_box(everything, MARGIN, SMALLEST_VIEW, length / width),
+        field=field_drawing(scene.scenery, []),
         size=scene.scenery["robots"][0]["size"],
     )
     PAGE.write(path, text.encode(errors="replace"))
