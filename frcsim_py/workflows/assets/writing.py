@@ -103,8 +103,8 @@ def _config(robot: Robot, name: str) -> dict[str, Any]:
     }
 
 
-def _claim(folder: Path) -> None:
-    """A team's own asset is never overwritten."""
+def _require_own_folder(folder: Path) -> None:
+    """It must be new, empty or ours: a team's own asset is never overwritten."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         is_empty = not any(folder.iterdir())
@@ -128,7 +128,7 @@ def write_asset(robot: Robot, name: str, assets: Path) -> Path:
     names = ["model.glb", *(f"model_{number}.glb" for number in range(len(robot.mechanisms)))]
     # AdvantageScope leaves out a mesh that has no normals.
     data = [scene.export(file_type="glb", include_normals=True) for scene in scenes.values()]
-    _claim(folder := assets / f"Robot_{re.sub(r'[^A-Za-z0-9_-]', '_', name)}_frcsim")
+    _require_own_folder(folder := assets / f"Robot_{re.sub(r'[^A-Za-z0-9_-]', '_', name)}_frcsim")
     files.write_text(folder / "config.json", json.dumps(_config(robot, name), indent=2) + "\n")
     for file, content in zip(names, data, strict=True):
         files.write_bytes(folder / file, content)

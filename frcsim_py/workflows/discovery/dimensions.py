@@ -140,9 +140,8 @@ def wheel_and_gearing(layout: Layout, evidence: Evidence) -> tuple[Value, Value]
     usual = (
         guess(6.75, "an L2 module") if layout.type == "swerve" else guess(8.45, "the kit chassis")
     )
-    return (evidence.wheel_diameters() or [_usual_wheel(layout)])[0], (
-        evidence.gearings() or [usual]
-    )[0]
+    diameters = evidence.wheel_diameters() or [_usual_wheel(layout)]
+    return diameters[0], (evidence.gearings() or [usual])[0]
 
 
 def matching_preset(

@@ -20,7 +20,7 @@ from frcsim_py.workflows.discovery.crashes import KEPT_LINES, Restarter
 from frcsim_py.workflows.discovery.draft import write_draft
 from frcsim_py.workflows.discovery.mechanisms.launcher_search import find_launcher
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import Starter
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import DraftStarter
 from frcsim_py.workflows.discovery.placing.search import find_placer
 from frcsim_py.workflows.discovery.probe import ProbeLaunch
 from frcsim_py.workflows.discovery.routine_probe import find_routines
@@ -131,7 +131,7 @@ def write_model(
             reasons, doubts = proof.prove(found, reasons, tool_files, launch, progress)
             find_routines(launch, found, progress)
         draft = partial(write_draft, found, reasons, tool_files)
-        starter = Starter(project, python, draft)
+        starter = DraftStarter(project, python, draft)
         search = find_placer if starter.field.is_placed else find_launcher
         machine = search(found, starter, progress)
         try:

@@ -123,7 +123,7 @@ class Objects:
 
 
 def role_of(device: str, details: dict[str, Any]) -> str | None:
-    """ "motor", "shaft" or "gyro"; None for a device that the probe leaves unconnected."""
+    """It is "motor", "shaft" or "gyro", or None for a device that the probe leaves unconnected."""
     kind = kind_of(device)
     roles = KINDS[kind].roles if kind in KINDS else ()
     if "motor" in roles:

@@ -119,7 +119,10 @@ def prove(
     launch: ProbeLaunch,
     progress: Progress,
 ) -> tuple[list[str], list[Doubt]]:
-    """The reasons for `real_robot`, which a drive gets if it fails only without, and any doubts."""
+    """Gives the reasons for `real_robot`, and the doubts that the test drive leaves.
+
+    If the drive fails in the code's simulation but works on its real-robot path, that path is set.
+    """
     if found.layout is None:
         return reasons, []
     progress("Taking the drive for a test.")

@@ -22,7 +22,7 @@ def assume_gains(devices: Details) -> bool:
     return len(lacking) >= 2
 
 
-def free_of_scale(layout: Layout, devices: Details) -> None:
+def forget_unknown_gearing(layout: Layout, devices: Details) -> None:
     """Setpoints in turns of the module say nothing of the gearing, which the Talon knew."""
     for module in layout.modules:
         if "saved" in devices[next(iter(module.steer.motors))]:

@@ -121,10 +121,8 @@ def _tank(nudger: _Nudger) -> Layout | None:
             right = nudger.answer(stick)
             if len(right) == len(left) and not right.keys() & left.keys():
                 source = f"the motors that answer sticks {port}:1 (left) and {_name(stick)} (right)"
-                sides, ahead = (
-                    {"left": Axis(left), "right": Axis(right)},
-                    {(port, 1): -1.0, stick: -1.0},
-                )
+                sides = {"left": Axis(left), "right": Axis(right)}
+                ahead = {(port, 1): -1.0, stick: -1.0}
                 return Layout("differential", source, sides=sides, forward=ahead, turning=stick)
     return None
 

@@ -131,7 +131,7 @@ class Surveyor:
         if isinstance(layout, str):
             found.why_no_layout = layout
             return
-        saved_gains.free_of_scale(layout, found.devices)
+        saved_gains.forget_unknown_gearing(layout, found.devices)
         if layout.modules and "gearing" not in layout.stated:
             self._from_zero = swerve_probe.believed_angles(probe, len(layout.modules))
         probe.held = Inputs()

@@ -95,7 +95,7 @@ class Hull:
         return Hull(name, np.concatenate([self.points, other.points]))
 
 
-class Judge:
+class RealField:
     """How far a hull strays from the real field, where robots and pieces can get to it."""
 
     def __init__(
@@ -162,19 +162,19 @@ def _cut(mesh: Mesh, scale: float) -> list[Array]:
     return [main_corners(points, 2 * MOST_CORNERS) / scale for points, _ in pieces]
 
 
-def _convex_pieces(parts: Sequence[Part], judge: Judge) -> Iterator[Hull]:
+def _convex_pieces(parts: Sequence[Part], real: RealField) -> Iterator[Hull]:
     @cache
     def whole(mesh: Mesh, scale: float) -> Array:
         return main_corners(mesh.vertices * scale, 2 * MOST_CORNERS) / scale
 
     cut = cache(_cut)
     for part in parts:
-        hull = judge.behind_tags(Hull(part.names[0], part.placed(whole(part.mesh, part.scale))))
-        if judge.strays(hull) <= CUT_ABOVE:
+        hull = real.behind_tags(Hull(part.names[0], part.placed(whole(part.mesh, part.scale))))
+        if real.strays(hull) <= CUT_ABOVE:
             yield hull
         else:
             pieces = (Hull(hull.name, part.placed(each)) for each in cut(part.mesh, part.scale))
-            yield from map(judge.behind_tags, pieces)
+            yield from map(real.behind_tags, pieces)
 
 
 def gaps(bounds: Array, others: Array) -> Array:
@@ -192,7 +192,7 @@ def _without_inner(hulls: list[Hull]) -> list[Hull]:
     return list(itertools.compress(hulls, is_kept))
 
 
-def _join(hulls: list[Hull], judge: Judge, most: int) -> list[Hull]:
+def _join(hulls: list[Hull], real: RealField, most: int) -> list[Hull]:
     """A joined hull is assumed to stray no less than its halves, and is measured only when that
     brings it to the top of the heap."""
     bounds = np.array([hull.bounds for hull in hulls])
@@ -215,7 +215,7 @@ def _join(hulls: list[Hull], judge: Judge, most: int) -> list[Hull]:
             continue
         joined = alive[a].joined(alive[b])
         if not is_measured:
-            offer(a, b, judge.strays(joined), True)
+            offer(a, b, real.strays(joined), True)
             continue
         del alive[a], alive[b]
         alive[new := next(numbers)], costs[new] = joined, {}
@@ -239,14 +239,14 @@ def make_solids(
     say: Callable[[str], object],
 ) -> Solids:
     """There are more than `most` only if that many touch no other."""
-    judge = Judge(parts, size, tags)
+    real = RealField(parts, size, tags)
     say(f"Cutting {len(parts)} parts into convex pieces.")
-    pieces = _without_inner(list(_convex_pieces(parts, judge)))
+    pieces = _without_inner(list(_convex_pieces(parts, real)))
     say(f"Joining {len(pieces)} pieces into {most} solids or fewer.")
-    joined = _join(pieces, judge, most)
+    joined = _join(pieces, real, most)
     hulls = [Hull(each.name, main_corners(each.points, MOST_CORNERS)) for each in joined]
-    probes, distances, _ = map(np.concatenate, zip(*map(judge.distances, hulls), strict=True))
-    counted = np.flatnonzero(judge.is_in_field(probes)) if judge.is_in_field(probes).any() else [0]
+    probes, distances, _ = map(np.concatenate, zip(*map(real.distances, hulls), strict=True))
+    counted = np.flatnonzero(real.is_in_field(probes)) if real.is_in_field(probes).any() else [0]
     probes, distances = probes[counted], distances[counted]
     usual = float(np.percentile(distances, 95))
     return Solids(hulls, usual, float(distances.max()), probes[distances.argmax()])

@@ -13,7 +13,7 @@ import numpy as np
 from frcsim_py.workflows.discovery.dimensions import Value, guess
 from frcsim_py.workflows.discovery.mechanisms.flight import Flights
 from frcsim_py.workflows.discovery.mechanisms.machine import LauncherPlan, Part
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import BY_VELOCITY, Frame, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import BY_VELOCITY, Attempt, Frame
 from frcsim_py.workflows.discovery.mechanisms.roles import is_running
 from frcsim_py.world.checks import Array
 
@@ -39,12 +39,12 @@ def can_score(frame: Frame, flights: Flights) -> bool:
     return bool(RANGE[0] < distance < RANGE[1] and frame.pose[0] < flights.goal[0])
 
 
-def shooting_frames(launcher: LauncherPlan, take: Take, flights: Flights) -> list[Frame]:
+def shooting_frames(launcher: LauncherPlan, attempt: Attempt, flights: Flights) -> list[Frame]:
     """Those in which the feeder runs, and the flywheel has reached its speed."""
     name = launcher.flywheel.part.name
     frames = [
         now
-        for now, later in zip(take.frames, take.frames[5:], strict=False)
+        for now, later in zip(attempt.frames, attempt.frames[5:], strict=False)
         if is_running(launcher.feeder, now)
         and is_running(launcher.flywheel, now)
         and can_score(now, flights)
@@ -227,14 +227,14 @@ def set_pace(launcher: LauncherPlan, launches: list[Frame]) -> None:
             launcher.inertia_per_radius = LIGHT_WHEEL
 
 
-def set_feed(launcher: LauncherPlan, takes: list[Take]) -> None:
+def set_feed(launcher: LauncherPlan, attempts: list[Attempt]) -> None:
     feeder = launcher.feeder
     for kinds in (("routine",), ("command", "control")):
         speeds = [
             abs(frame.motions[feeder.part.name].speed)
-            for take in takes
-            for frame in take.settled
-            if take.kind in kinds and is_running(feeder, frame)
+            for attempt in attempts
+            for frame in attempt.settled
+            if attempt.kind in kinds and is_running(feeder, frame)
         ]
         if speeds:
             surface = float(np.median(speeds)) / feeder.part.gearing.value * ROLLER_RADIUS

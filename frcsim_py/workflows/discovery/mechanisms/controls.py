@@ -8,7 +8,12 @@ from frcsim_bridge.wire import Mode
 from frcsim_py.session.driver_station import Joystick
 from frcsim_py.workflows.discovery.mechanisms import gauges, names
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, Part
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import BY_POSITION, Motion, Rehearsal, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import (
+    BY_POSITION,
+    Attempt,
+    Motion,
+    Rehearsal,
+)
 
 SPOT = (2.2, 4.03, 0.0)  # in the alliance's zone, facing the goal
 IDLE, COMMAND, PRESS, RELEASE = 1.5, 0.6, 0.2, 0.1  # s
@@ -42,40 +47,42 @@ def _spinning(rehearsal: Rehearsal) -> set[int]:
     return {at for at, (state, _) in enumerate(_states(rehearsal)) if abs(state) == 1}
 
 
-def _try(rehearsal: Rehearsal, take: Take, sweeper: gauges.Sweeper, patience: list[float]) -> None:
+def _try(
+    rehearsal: Rehearsal, attempt: Attempt, sweeper: gauges.Sweeper, patience: list[float]
+) -> None:
     """`patience` has the seconds more for which each of the first few flywheels is waited for."""
     session = rehearsal.session
     before, was_spinning = _states(rehearsal), _spinning(rehearsal)
     if math.dist(rehearsal.robot.planar_pose(), SPOT) > 0.2:
         rehearsal.place(SPOT)
-    rehearsal.record(take, 0.02)  # its first frame shows how things stood before
-    rehearsal.begin(take)
-    rehearsal.record(take, COMMAND if take.kind == "command" else PRESS)
-    if take.commands or _states(rehearsal) != before:
-        rehearsal.record(take, PRESS)
+    rehearsal.record(attempt, 0.02)  # its first frame shows how things stood before
+    rehearsal.begin(attempt)
+    rehearsal.record(attempt, COMMAND if attempt.kind == "command" else PRESS)
+    if attempt.commands or _states(rehearsal) != before:
+        rehearsal.record(attempt, PRESS)
     if _spinning(rehearsal) - was_spinning:
-        rehearsal.record(take, LONG_PRESS)
+        rehearsal.record(attempt, LONG_PRESS)
         started = [rehearsal.machine.parts[at] for at in _spinning(rehearsal) - was_spinning]
         if any(names.has(names.FLYWHEEL, part.naming.name) for part in started) and patience:
-            rehearsal.record(take, patience.pop())
+            rehearsal.record(attempt, patience.pop())
     if _states(rehearsal) != before:
         sweeper.sweep(rehearsal)
-    has_acted = take.commands or _states(rehearsal) != before
+    has_acted = attempt.commands or _states(rehearsal) != before
     rehearsal.release()
     session.advance(RELEASE if has_acted else 0.02)
     # Something may run on for a moment, such as to clear the feeder.
     session.advance(RUN_ON, lambda: not _spinning(rehearsal) - was_spinning)
-    if take.kind == "control" and _spinning(rehearsal) - was_spinning:  # it may be a toggle
-        rehearsal.begin(take)
+    if attempt.kind == "control" and _spinning(rehearsal) - was_spinning:  # it may be a toggle
+        rehearsal.begin(attempt)
         session.advance(RELEASE)
         rehearsal.release()
         session.advance(RELEASE)
 
 
 def try_everything(
-    rehearsal: Rehearsal, takes: list[Take], sweeper: gauges.Sweeper, called: Collection[str]
+    rehearsal: Rehearsal, attempts: list[Attempt], sweeper: gauges.Sweeper, called: Collection[str]
 ) -> None:
-    """It adds to `takes` as it goes and skips what is there, so it can carry on after a crash.
+    """It adds to `attempts` as it goes and skips what is there, so it can carry on after a crash.
 
     If routines have `called` some of the named commands, the rest are left out unless they home.
     """
@@ -83,40 +90,40 @@ def try_everything(
     rehearsal.session.await_loops(1)
     rehearsal.place(SPOT)
     rehearsal.enable(Mode.TELEOP)
-    idle = Take("idle", "")
+    idle = Attempt("idle", "")
     rehearsal.record(idle, IDLE)
-    if not takes:
-        takes.append(idle)
+    if not attempts:
+        attempts.append(idle)
         sweeper.sweep(rehearsal)
     named = rehearsal.player.reports.get("named_commands", [])
     used = [name for name in named if name in called or names.has(names.HOMING, name)]
     commands = (used if set(named) & set(called) else named)[:MOST_COMMANDS]
     patience = [SPIN_UP] * 3
-    tried = {(take.kind, take.name) for take in takes}
-    wanted = [Take("control", name) for name in CONTROLS]
-    for take in wanted + [Take("command", name) for name in commands]:
-        if (take.kind, take.name) not in tried:
-            takes.append(take)
-            _try(rehearsal, take, sweeper, patience)
+    tried = {(attempt.kind, attempt.name) for attempt in attempts}
+    wanted = [Attempt("control", name) for name in CONTROLS]
+    for attempt in wanted + [Attempt("command", name) for name in commands]:
+        if (attempt.kind, attempt.name) not in tried:
+            attempts.append(attempt)
+            _try(rehearsal, attempt, sweeper, patience)
     if ("control", f"{PANEL}:1") not in tried and _has_panel(rehearsal):
         for number in PANEL_BUTTONS:
-            takes.append(Take("control", f"{PANEL}:{number}"))
-            _try(rehearsal, takes[-1], sweeper, patience)
+            attempts.append(Attempt("control", f"{PANEL}:{number}"))
+            _try(rehearsal, attempts[-1], sweeper, patience)
 
 
 def _has_panel(rehearsal: Rehearsal) -> bool:
-    before, take = _states(rehearsal), Take("control", "")
+    before, attempt = _states(rehearsal), Attempt("control", "")
     rehearsal.player.station.hold({PANEL: Joystick(buttons=set(PANEL_BUTTONS))})
-    rehearsal.record(take, PRESS)
-    has_acted = bool(take.commands) or _states(rehearsal) != before
+    rehearsal.record(attempt, PRESS)
+    has_acted = bool(attempt.commands) or _states(rehearsal) != before
     rehearsal.release()
     rehearsal.session.advance(RELEASE)
     return has_acted
 
 
-def _effect(part: Part, take: Take) -> Iterator[str]:
-    before = take.frames[0].motions[part.name]
-    motions = [frame.motions[part.name] for frame in take.frames[2:]]
+def _effect(part: Part, attempt: Attempt) -> Iterator[str]:
+    before = attempt.frames[0].motions[part.name]
+    motions = [frame.motions[part.name] for frame in attempt.frames[2:]]
     if part.servo:
         if before.speed == 0 and any(abs(each.angle - before.angle) > 0.02 for each in motions):
             yield f"moves {part.name}"
@@ -128,19 +135,19 @@ def _effect(part: Part, take: Take) -> Iterator[str]:
         yield f"runs {part.name} {way}" if now else f"stops {part.name}"
 
 
-def describe(machine: Machine, takes: list[Take]) -> dict[str, str]:
+def describe(machine: Machine, attempts: list[Attempt]) -> dict[str, str]:
     """What each control does, in words."""
     described = {}
-    for take in takes:
-        if take.kind == "control" and take.frames:
-            effects = ", ".join(each for part in machine.parts for each in _effect(part, take))
+    for attempt in attempts:
+        if attempt.kind == "control" and attempt.frames:
+            effects = ", ".join(each for part in machine.parts for each in _effect(part, attempt))
             # A command that has no name of its own takes that of one of the library's classes.
             named = [
                 name
-                for name in take.commands
+                for name in attempt.commands
                 if not name.endswith(("CommandGroup", "RaceGroup", "DeadlineGroup"))
                 and name.removesuffix("Command") not in LIBRARY_COMMANDS
             ]
             if text := ": ".join(filter(None, [*named[:1], effects])):
-                described[take.name] = text[:200]
+                described[attempt.name] = text[:200]
     return dict(sorted(described.items(), key=lambda item: item[0][0]))

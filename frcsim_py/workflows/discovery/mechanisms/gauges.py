@@ -92,15 +92,12 @@ class Sweeper:
         machine = rehearsal.machine
         for part in machine.parts if machine.loose_sensors else ():
             if self._is_worth_trying(rehearsal, part):
-                known, used = (
-                    self.found.get(part.name),
-                    [each.device for each in self.found.values()],
-                )
+                known = self.found.get(part.name)
+                used = [each.device for each in self.found.values()]
                 loose = [device for device in machine.loose_sensors if device not in used]
-                any(
-                    self._sweep(rehearsal, part, each)
-                    for each in ([known.device] if known else loose)
-                )
+                for device in [known.device] if known else loose:
+                    if self._sweep(rehearsal, part, device):
+                        break
 
 
 def connect_by_name(machine: Machine, loose: list[str], directions: dict[str, float]) -> None:

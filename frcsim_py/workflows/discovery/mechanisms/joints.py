@@ -21,9 +21,9 @@ from frcsim_py.workflows.discovery.mechanisms.rehearsal import (
     BY_POSITION,
     BY_VELOCITY,
     LEAST_SPEED,
+    Attempt,
     Frame,
     Motion,
-    Take,
 )
 from frcsim_py.workflows.discovery.probe import is_absolute
 from frcsim_py.world.geometry import wrap_angle
@@ -47,13 +47,13 @@ NEAREST = 0.05  # rad of a rotor: a place within it is the start, but for roundi
 FURTHEST = 5000.0  # rad of a rotor: a limit beyond it is no limit
 
 
-def _motions(part: Part, takes: list[Take]) -> Iterator[Motion]:
-    return (frame.motions[part.name] for take in takes for frame in take.frames)
+def _motions(part: Part, attempts: list[Attempt]) -> Iterator[Motion]:
+    return (frame.motions[part.name] for attempt in attempts for frame in attempt.frames)
 
 
-def _kind(part: Part, settings: CodeSettings, takes: list[Take]) -> Kind:
+def _kind(part: Part, settings: CodeSettings, attempts: list[Attempt]) -> Kind:
     own, words = part.naming.own, part.naming.words
-    asked = {(each.control, each.setpoint) for each in _motions(part, takes)}
+    asked = {(each.control, each.setpoint) for each in _motions(part, attempts)}
     is_placed = any(control in BY_POSITION for control, _ in asked)
     is_spun = any(control in BY_VELOCITY and setpoint for control, setpoint in asked)
     is_bounded = is_placed or "soft_low" in settings or "soft_high" in settings
@@ -80,10 +80,10 @@ def _kind(part: Part, settings: CodeSettings, takes: list[Take]) -> Kind:
     return "arm"
 
 
-def _kind_on_a_placer(part: Part, settings: CodeSettings, takes: list[Take]) -> Kind:
+def _kind_on_a_placer(part: Part, settings: CodeSettings, attempts: list[Attempt]) -> Kind:
     """A gripper's roller often belongs to a class that is named for the joints that carry it."""
     own, gripping = part.naming.own, f"{names.INTAKE}|{names.GRIPPER}"
-    is_placed = any(each.control in BY_POSITION for each in _motions(part, takes))
+    is_placed = any(each.control in BY_POSITION for each in _motions(part, attempts))
     is_joint = is_placed or part.gauge or "soft_high" in settings or has(names.JOINT, own)
     if has(gripping, own) and not is_joint:
         return "roller"
@@ -93,49 +93,49 @@ def _kind_on_a_placer(part: Part, settings: CodeSettings, takes: list[Take]) -> 
     return "arm" if part.kind in ("hood", "turret") else part.kind
 
 
-def _homes(part: Part, takes: list[Take]) -> int:
+def _homes(part: Part, attempts: list[Attempt]) -> int:
     """The code homes a joint by driving it one way until it stalls, which a free one never does.
 
     It does so unasked, on a command of that name, or as a routine begins. There an intake may
     just be dropping, so it counts only if it is gentle and steady, and is no arm.
     """
-    for take in takes:
-        frames = take.frames[5:20] if take.kind == "routine" else take.settled
+    for attempt in attempts:
+        frames = attempt.frames[5:20] if attempt.kind == "routine" else attempt.settled
         motions = [frame.motions[part.name] for frame in frames]
         volts = [each.volts if each.control not in BY_POSITION else 0.0 for each in motions] or [0]
         low, high = min(volts), max(volts)
         if low * high <= 0 or min(abs(low), abs(high)) < HOMING_VOLTS[0]:
             continue
         is_gentle = max(-low, high) < HOMING_VOLTS[1]
-        if take.kind == "routine":
+        if attempt.kind == "routine":
             is_homing = is_gentle and high - low < 0.1 and part.kind != "arm"
         else:
-            is_homing = take.kind == "idle" or (is_gentle and has(names.HOMING, take.words))
+            is_homing = attempt.kind == "idle" or (is_gentle and has(names.HOMING, attempt.words))
         if is_homing and abs(motions[-1].speed) > LEAST_SPEED:
             return int(math.copysign(1, low))
     return 0
 
 
-def _first_push(part: Part, takes: list[Take]) -> float:
+def _first_push(part: Part, attempts: list[Attempt]) -> float:
     """The volts with which a routine, or a command of a telling name, moves it from its start."""
     outwards = [
-        take
-        for take in reversed(takes)
-        if take.kind == "routine" or has("deploy|exten|raise", take.words)
+        attempt
+        for attempt in reversed(attempts)
+        if attempt.kind == "routine" or has("deploy|exten|raise", attempt.words)
     ]
     return next((each.volts for each in _motions(part, outwards) if abs(each.volts) > 1), 0.0)
 
 
-def _pushes_to_a_stop(part: Part, takes: list[Take]) -> int:
+def _pushes_to_a_stop(part: Part, attempts: list[Attempt]) -> int:
     """The way that a routine first moves it, if it ever drives it on as if against a stop."""
 
     def way(frame: Frame) -> int:
         motion = frame.motions[part.name]
         return 0 if motion.control in BY_POSITION else motion.direction
 
-    for take in takes:
-        pushes = [(sign, list(run)) for sign, run in groupby(take.frames, way) if sign]
-        if take.kind == "routine" and any(
+    for attempt in attempts:
+        pushes = [(sign, list(run)) for sign, run in groupby(attempt.frames, way) if sign]
+        if attempt.kind == "routine" and any(
             run[-1].time - run[0].time > LONG_PUSH for _, run in pushes
         ):
             return pushes[0][0]
@@ -171,13 +171,13 @@ def _place_gauge(part: Part, places: list[float], zero: float | None) -> None:
         part.gauge.at_boot = start
 
 
-def _places(part: Part, settings: CodeSettings, takes: list[Take]) -> tuple[list[float], ...]:
+def _places(part: Part, settings: CodeSettings, attempts: list[Attempt]) -> tuple[list[float], ...]:
     """Its soft limits, and the places that the code sends it to."""
     scale, offset = settings.get("position_scale"), settings.get("position_offset", 0.0)
     is_onboard = part.gauge is None or part.gauge.device == part.details.get("sensor")
     limits, targets = [], sorted(part.targets)
     if scale and is_onboard:
-        asked = {each.setpoint for each in _motions(part, takes) if each.control in BY_POSITION}
+        asked = {each.setpoint for each in _motions(part, attempts) if each.control in BY_POSITION}
         targets = [(setpoint - offset) / scale for setpoint in sorted(asked)]
         ends = (settings.get("soft_low"), settings.get("soft_high"))
         limits = [(end - offset) / scale for end in ends if end is not None]
@@ -226,11 +226,11 @@ def _set_stops(part: Part, limits: list[float], targets: list[float], wraps: boo
         part.stops_source = "GUESS"
 
 
-def _shape(part: Part, settings: CodeSettings, takes: list[Take]) -> None:
-    limits, targets = _places(part, settings, takes)
-    part.homes = part.homes or (0 if part.gauge else _homes(part, takes))
+def _shape(part: Part, settings: CodeSettings, attempts: list[Attempt]) -> None:
+    limits, targets = _places(part, settings, attempts)
+    part.homes = part.homes or (0 if part.gauge else _homes(part, attempts))
     if part.kind == "arm" and part.gauge is None:
-        part.pushed = part.pushed or _pushes_to_a_stop(part, takes)
+        part.pushed = part.pushed or _pushes_to_a_stop(part, attempts)
     places = [0.0, *limits, *([] if len(limits) == 2 else targets)]
     travel, usual = max(places) - min(places), SWEEPS[part.kind][1]
     is_onboard = part.gauge is None or part.gauge.device == part.details.get("sensor")
@@ -244,7 +244,7 @@ def _shape(part: Part, settings: CodeSettings, takes: list[Take]) -> None:
         part.gearing = guess(min(max(travel / usual, 1), 2000), "for a usual travel")
     else:
         part.gearing = guess(USUAL_GEARING, "a typical one")
-    furthest = max(places, key=abs) or part.pushed or _first_push(part, takes)
+    furthest = max(places, key=abs) or part.pushed or _first_push(part, attempts)
     furthest = furthest or settings.get("direction", 1)
     away = -part.homes or math.copysign(1, furthest)
     if part.kind == "turret":
@@ -305,7 +305,7 @@ def _attach_switches(
 def find_joints(
     machine: Machine,
     settings: dict[str, CodeSettings],
-    takes: list[Take],
+    attempts: list[Attempt],
     inputs: list[str],
     has_elevators: bool = False,
 ) -> None:
@@ -317,11 +317,11 @@ def find_joints(
     for part in machine.parts:
         if not part.servo:
             own = settings.get(part.device, {})
-            part.kind = _kind(part, own, takes)
+            part.kind = _kind(part, own, attempts)
             if part.kind == "hood" and has_hood and not has(names.HOOD, part.naming.words):
                 part.kind = "turret"  # the launcher's other joint
             if has_elevators:
-                part.kind = _kind_on_a_placer(part, own, takes)
+                part.kind = _kind_on_a_placer(part, own, attempts)
             if part.is_joint:
-                _shape(part, own, takes)
+                _shape(part, own, attempts)
     _attach_switches(machine, settings, inputs)

@@ -16,7 +16,12 @@ from frcsim_py.workflows.discovery.mechanisms.machine import (
     Machine,
     Part,
 )
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import Frame, Rehearsal, Starter, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import (
+    Attempt,
+    DraftStarter,
+    Frame,
+    Rehearsal,
+)
 from frcsim_py.workflows.discovery.mechanisms.roles import find_roles, is_running
 from frcsim_py.workflows.discovery.mechanisms.search import MOST_PIECE_SENSORS, RANGING, Search
 from frcsim_py.workflows.discovery.mechanisms.speed_loops import correct_speeds
@@ -35,7 +40,7 @@ def _ends(parts: list[Part]) -> list[object]:
 
 
 class LauncherSearch(Search):
-    def __init__(self, found: Survey, starter: Starter, progress: Progress) -> None:
+    def __init__(self, found: Survey, starter: DraftStarter, progress: Progress) -> None:
         super().__init__(found, starter, progress)
         self.mounting: Mounting | None = None  # the code's own idea of where the launcher is
         self.flights: Flights | None = None
@@ -68,13 +73,13 @@ class LauncherSearch(Search):
 
     def infer(self) -> None:
         machine = self.machine
-        find_joints(machine, self.settings, self.takes, self.switches)
-        find_roles(machine, self.settings, self.takes)
+        find_joints(machine, self.settings, self.attempts, self.switches)
+        find_roles(machine, self.settings, self.attempts)
         connect_by_name(machine, self.loose, self.directions)
-        machine.controls = controls.describe(machine, self.takes)
+        machine.controls = controls.describe(machine, self.attempts)
         if (launcher := machine.launcher) is None:
             return
-        aiming.set_feed(launcher, self.takes)
+        aiming.set_feed(launcher, self.attempts)
         launcher.hood, launcher.turret = self._aimer("hood"), self._aimer("turret")
         if self.mounting is not None:
             name, (_, _, height) = self.mounting["name"], self.mounting["position"]
@@ -88,33 +93,33 @@ class LauncherSearch(Search):
         for part in self.machine.parts:
             angles = [
                 abs(frame.motions[part.name].angle)
-                for take in self.takes
-                for frame in take.frames
-                if take.kind in ("routine", "table")
+                for attempt in self.attempts
+                for frame in attempt.frames
+                if attempt.kind in ("routine", "table")
             ]
             if part.kind == kind and (part.stops or max(angles, default=0) < 2 * math.tau * 100):
                 return part
         return None
 
-    def shots_in(self, take: Take) -> list[Frame]:
+    def shots_in(self, attempt: Attempt) -> list[Frame]:
         launcher, flights = self.machine.launcher, self.flights
-        return aiming.shooting_frames(launcher, take, flights) if launcher and flights else []
+        return aiming.shooting_frames(launcher, attempt, flights) if launcher and flights else []
 
-    def _play(self, name: str, with_table: bool = False) -> Take:
-        take = Take("routine", name)
-        self.progress(f"Playing {take.title}.")
+    def _play(self, name: str, with_table: bool = False) -> Attempt:
+        attempt = Attempt("routine", name)
+        self.progress(f"Playing {attempt.title}.")
         try:
             with self.starter.open(self.machine) as rehearsal:
-                routines.play_routine(rehearsal, take)
+                routines.play_routine(rehearsal, attempt)
                 if with_table and self.flights is not None:
-                    self.takes += routines.read_table(rehearsal, self.takes, self.flights)
-                    self.takes += routines.read_pointing(rehearsal, self.takes, self.flights)
+                    self.attempts += routines.read_table(rehearsal, self.attempts, self.flights)
+                    self.attempts += routines.read_pointing(rehearsal, self.attempts, self.flights)
         except FrcsimError as error:
             self.failure = error.cause
-        return take
+        return attempt
 
-    def find_scoring_routine(self) -> Take | None:
-        shooting = routines.shooting_commands(self.machine.launcher, self.takes)
+    def find_scoring_routine(self) -> Attempt | None:
+        shooting = routines.shooting_commands(self.machine.launcher, self.attempts)
         waiting = sorted(
             self.routines,
             key=lambda name: -routines.promise(name, self.calls.get(name, []), shooting),
@@ -126,14 +131,14 @@ class LauncherSearch(Search):
             if number == MOST_ROUTINES and waiting[0] != name:  # The last is for a changed model.
                 break
             name, ends = waiting.pop(0), _ends(parts)
-            self.takes.append(take := self._play(name, with_table=number == 0))
+            self.attempts.append(attempt := self._play(name, with_table=number == 0))
             self.infer()
-            if self.shots_in(take):
-                return take
-            is_corrected = self._never_fed(take) and correct_speeds(self.machine, take)
+            if self.shots_in(attempt):
+                return attempt
+            is_corrected = self._never_fed(attempt) and correct_speeds(self.machine, attempt)
             if is_corrected or ends != _ends(parts):  # it waited for a speed, a stop or a switch
                 waiting.insert(0, name)
-            elif not has_flipped and self.machine.hopper_sensors and self._never_fed(take):
+            elif not has_flipped and self.machine.hopper_sensors and self._never_fed(attempt):
                 has_flipped = True
                 self.machine.inverts_hopper_sensors = True  # it may have taken itself for empty
                 waiting.insert(0, name)
@@ -142,33 +147,36 @@ class LauncherSearch(Search):
         self.machine.inverts_hopper_sensors = False
         return None
 
-    def _never_fed(self, take: Take) -> bool:
+    def _never_fed(self, attempt: Attempt) -> bool:
         launcher = self.machine.launcher
         return launcher is not None and not any(
             is_running(launcher.feeder, frame) and is_running(launcher.flywheel, frame)
-            for frame in take.frames
+            for frame in attempt.frames
         )
 
     def aim(self, shots: list[Frame], title: str) -> None:
         launcher, flights = self.machine.launcher, self.flights
         assert launcher is not None and flights is not None
-        takes = [take for take in self.takes if take.kind == "table"]
-        table = [routines.best_frame(launcher, take) for take in takes]
+        attempts = [attempt for attempt in self.attempts if attempt.kind == "table"]
+        table = [routines.best_frame(launcher, attempt) for attempt in attempts]
         gathered = aiming.gather(shots, table, title)
         aimed = len(gathered.frames) - len(table)
         if not shots and table:
-            turns = [wrap_angle(take.frames[-1].pose[2] - take.frames[0].pose[2]) for take in takes]
+            turns = [
+                wrap_angle(attempt.frames[-1].pose[2] - attempt.frames[0].pose[2])
+                for attempt in attempts
+            ]
             aimed = len(table) * all(abs(turn) > 0.2 for turn in turns)
         if gathered.frames:
             turret = launcher.turret
-            pointing = routines.pointing_frames(turret, self.takes) if turret else []
+            pointing = routines.pointing_frames(turret, self.attempts) if turret else []
             return aiming.fit(launcher, gathered, flights, aimed, pointing)
         spun = [
-            take.frames[-1]
-            for take in self.takes
-            if take.kind != "routine"
-            and take.frames
-            and is_running(launcher.flywheel, take.frames[-1])
+            attempt.frames[-1]
+            for attempt in self.attempts
+            if attempt.kind != "routine"
+            and attempt.frames
+            and is_running(launcher.flywheel, attempt.frames[-1])
         ]
         if spun:  # as if its usual speed were for the spot where the controls were tried
             fixed = replace(launcher, hood=None, turret=None)
@@ -177,9 +185,9 @@ class LauncherSearch(Search):
             launcher.angle = guess(fixed.angle.value, why)
             launcher.radius = guess(fixed.radius.value, why)
 
-    def _plainest_other(self, routine: Take) -> str | None:
+    def _plainest_other(self, routine: Attempt) -> str | None:
         """Of the routines that are likely to shoot, the one with the least to go wrong."""
-        shooting = routines.shooting_commands(self.machine.launcher, self.takes)
+        shooting = routines.shooting_commands(self.machine.launcher, self.attempts)
 
         def promise(name: str) -> int:
             return routines.promise(name, self.calls.get(name, []), shooting)
@@ -188,51 +196,59 @@ class LauncherSearch(Search):
             is_plain = names.has("cent|mid|preload|just|only|simple", name)
             return promise(name) // 4, is_plain, -len(self.calls.get(name, []))
 
-        played = {"", routine.name, *(take.name for take in self.takes if take.kind == "routine")}
+        played = {
+            "",
+            routine.name,
+            *(attempt.name for attempt in self.attempts if attempt.kind == "routine"),
+        }
         others = (name for name in self.routines if name not in played and promise(name) >= 0)
         return max(others, key=merit, default=None)
 
-    def _play_and_refit(self, name: str) -> list[tuple[Take, Machine]]:
-        flights, results = self.flights, list[tuple[Take, Machine]]()
+    def _play_and_refit(self, name: str) -> list[tuple[Attempt, Machine]]:
+        flights, results = self.flights, list[tuple[Attempt, Machine]]()
         assert flights is not None
         for _ in range(MOST_PROOFS):
-            take = self._play(name)
-            results.append((take, copy.deepcopy(self.machine)))
-            launches = [frame for frame in take.launches if aiming.can_score(frame, flights)]
-            if not launches or take.scored >= GOOD_SHARE * len(launches):
+            attempt = self._play(name)
+            results.append((attempt, copy.deepcopy(self.machine)))
+            launches = [frame for frame in attempt.launches if aiming.can_score(frame, flights)]
+            if not launches or attempt.scored >= GOOD_SHARE * len(launches):
                 break
             assert self.machine.launcher is not None
             aiming.set_pace(self.machine.launcher, launches)
-            self.aim(launches, take.title)
+            self.aim(launches, attempt.title)
         return results
 
-    def prove(self, routine: Take) -> None:
+    def prove(self, routine: Attempt) -> None:
         """Keeps the fit that scored most. A fit to a routine that got lost would spoil the rest."""
         flights, results = self.flights, self._play_and_refit(routine.name)
         assert flights is not None
-        is_poor = all(take.scored < FEW_SCORED for take, _ in results)
+        is_poor = all(attempt.scored < FEW_SCORED for attempt, _ in results)
         if is_poor and (other := self._plainest_other(routine)):
             results += self._play_and_refit(other)
-        take, self.machine = max(results, key=lambda result: result[0].scored)
-        shot = sum(aiming.can_score(frame, flights) for frame in take.launches)
-        self.machine.is_proven = take.scored >= max(shot / 2, 1)
-        is_cut = len(take.launches) >= routines.ENOUGH_SHOTS
-        when = f" in its first {take.frames[-1].time - take.frames[0].time:.0f} s" if is_cut else ""
+        attempt, self.machine = max(results, key=lambda result: result[0].scored)
+        shot = sum(aiming.can_score(frame, flights) for frame in attempt.launches)
+        self.machine.is_proven = attempt.scored >= max(shot / 2, 1)
+        is_cut = len(attempt.launches) >= routines.ENOUGH_SHOTS
+        when = (
+            f" in its first {attempt.frames[-1].time - attempt.frames[0].time:.0f} s"
+            if is_cut
+            else ""
+        )
         self.machine.proof = (
-            f"With this model, {take.title} collected {take.collected}, "
-            f"launched {len(take.launches)} and scored {take.scored}{when}."
+            f"With this model, {attempt.title} collected {attempt.collected}, "
+            f"launched {len(attempt.launches)} and scored {attempt.scored}{when}."
         )
 
 
 def _no_proof(search: LauncherSearch) -> str:
-    tried = [take.title for take in search.takes if take.kind == "routine"]
+    tried = [attempt.title for attempt in search.attempts if attempt.kind == "routine"]
     stopped = f" The code stopped: {search.failure}" if search.failure else ""
     if search.machine.launcher is None:
         return f"No flywheel with a feeder was found, so it can't shoot.{stopped}"
     return f"The launcher never shot at the goal in {', '.join(tried) or 'a routine'}.{stopped}"
 
 
-def find_launcher(found: Survey, starter: Starter, progress: Progress) -> Machine:
+def find_launcher(found: Survey, starter: DraftStarter, progress: Progress) -> Machine:
     search = LauncherSearch(found, starter, progress)
     if not search.find_roles():
         return search.machine

@@ -143,9 +143,8 @@ class Machine:
         jobs = ["an intake"] * bool(self.intakes) + ["a launcher"] * bool(self.launcher)
         jobs += ["a gripper"] * bool(self.gripper)
         jobs += ["a climber"] * any(part.kind == "climber" for part in self.parts)
-        return f"{count} mechanism{'s' * (count != 1)}" + f" that make {' and '.join(jobs)}" * bool(
-            jobs
-        )
+        mechanisms = f"{count} mechanism{'s' * (count != 1)}"
+        return f"{mechanisms} that make {' and '.join(jobs)}" if jobs else mechanisms
 
     def devices(self) -> set[str]:
         found = {*self.loose_sensors, *self.hopper_sensors, *self.hopper_gauges}

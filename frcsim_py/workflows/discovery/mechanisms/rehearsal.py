@@ -62,8 +62,8 @@ class Frame(NamedTuple):
 
 
 @dataclass
-class Take:
-    """What happened under one input."""
+class Attempt:
+    """What happened while one control was held, or one command or routine ran."""
 
     kind: Literal["idle", "command", "control", "routine", "table", "pointing"]
     name: str  # the command's, the routine's, or the control's, such as "0:1"
@@ -86,7 +86,7 @@ class Take:
 
     @property
     def settled(self) -> list[Frame]:
-        """Without the start of a short take, when what ran before is still stopping."""
+        """Without the start of a short attempt, when what ran before is still stopping."""
         return self.frames if self.kind == "routine" else self.frames[len(self.frames) // 2 :]
 
 
@@ -128,7 +128,7 @@ class Rehearsal:
         self.session, self.machine, self.player = session, machine, session.players[0]
         self.robot = self.player.robot
         self._ports = {port.spec.name: port for port in self.robot.harness.ports}
-        self._take: Take | None = None
+        self._attempt: Attempt | None = None
         self._next_frame, self._shots = 0, 0
         self.ask({})
         session.boot()
@@ -161,11 +161,11 @@ class Rehearsal:
         return Motion(angle, speed, volts, control, setpoint)
 
     def _observe(self, session: Session) -> None:
-        if (take := self._take) is None:
+        if (attempt := self._attempt) is None:
             return
-        take.commands += self.player.reports.pop("scheduled", [])
+        attempt.commands += self.player.reports.pop("scheduled", [])
         shots = sum(barrel.shots for barrel in self.robot.barrels)
-        take.launches += take.frames[-1:] * (shots - self._shots)
+        attempt.launches += attempt.frames[-1:] * (shots - self._shots)
         self._shots = shots
         if session.clock >= self._next_frame:
             self._next_frame = session.clock + PERIOD
@@ -174,25 +174,25 @@ class Rehearsal:
             pose = self.robot.planar_pose()
             middle = np.array([pose[0], pose[1], 0.0])
             near = len(session.game.pieces.select(middle - AROUND, middle + AROUND))
-            take.frames.append(Frame(session.time, pose, (x, y), motions, near))
+            attempt.frames.append(Frame(session.time, pose, (x, y), motions, near))
 
-    def record(self, take: Take, seconds: float, until: Callable[[], object] = bool) -> None:
-        self._take, self._next_frame = take, 0
+    def record(self, attempt: Attempt, seconds: float, until: Callable[[], object] = bool) -> None:
+        self._attempt, self._next_frame = attempt, 0
         self.player.reports.pop("scheduled", None)
         self.session.advance(seconds, until)
-        self._take = None
-        _fill_in_coasting(take.frames)
+        self._attempt = None
+        _fill_in_coasting(attempt.frames)
 
     def enable(self, mode: Mode) -> None:
         self.session.wait_disabled()
         self.session.set_mode(mode)
 
-    def begin(self, take: Take) -> None:
+    def begin(self, attempt: Attempt) -> None:
         """Start the command, or press the control."""
-        if take.kind == "command":
-            self.ask({"command": take.name})
-        elif take.kind == "control":
-            self.player.station.hold(sticks_for(take.name))
+        if attempt.kind == "command":
+            self.ask({"command": attempt.name})
+        elif attempt.kind == "control":
+            self.player.station.hold(sticks_for(attempt.name))
 
     def release(self) -> None:
         self.ask({"command": None})
@@ -206,7 +206,7 @@ class Rehearsal:
 
 
 @dataclass(frozen=True)
-class Starter:
+class DraftStarter:
     """Starts the program afresh, with the model that `draft` writes of a machine."""
 
     project: Path

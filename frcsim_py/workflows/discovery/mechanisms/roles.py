@@ -22,8 +22,8 @@ from frcsim_py.workflows.discovery.mechanisms.names import has
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import (
     BY_VELOCITY,
     LAUNCHING_SPEED,
+    Attempt,
     Frame,
-    Take,
 )
 
 Test = Callable[[Frame], object]
@@ -37,34 +37,38 @@ def is_running(use: Use, frame: Frame) -> bool:
 
 
 class _Evidence:
-    def __init__(self, takes: list[Take], settings: dict[str, CodeSettings]) -> None:
-        self.takes = [take for take in takes if take.kind not in ("idle", "table", "pointing")]
-        self.routines = [take for take in takes if take.kind == "routine"]
+    def __init__(self, attempts: list[Attempt], settings: dict[str, CodeSettings]) -> None:
+        self.attempts = [
+            attempt for attempt in attempts if attempt.kind not in ("idle", "table", "pointing")
+        ]
+        self.routines = [attempt for attempt in attempts if attempt.kind == "routine"]
         self.settings = settings
 
-    def frames(self, takes: Iterable[Take] | None = None) -> list[Frame]:
+    def frames(self, attempts: Iterable[Attempt] | None = None) -> list[Frame]:
         return [
-            frame for take in (self.takes if takes is None else takes) for frame in take.settled
+            frame
+            for attempt in (self.attempts if attempts is None else attempts)
+            for frame in attempt.settled
         ]
 
-    def top_speed(self, part: Part, takes: Iterable[Take] | None = None) -> float:
-        motions = (frame.motions[part.name] for frame in self.frames(takes))
+    def top_speed(self, part: Part, attempts: Iterable[Attempt] | None = None) -> float:
+        motions = (frame.motions[part.name] for frame in self.frames(attempts))
         return max((abs(each.speed) for each in motions if each.direction), default=0.0)
 
     def sign(self, part: Part, job: str, when: Test | None = None) -> Value:
         """`job` has the words for commands that do it, and `when` picks the frames that may."""
         actions = [
-            take
-            for take in self.takes
-            if take.kind != "routine" and not has(names.UNDOING, take.words)
+            attempt
+            for attempt in self.attempts
+            if attempt.kind != "routine" and not has(names.UNDOING, attempt.words)
         ]
-        named = [take for take in actions if has(job, take.words)]
+        named = [attempt for attempt in actions if has(job, attempt.words)]
         own = self.settings.get(part.device, {}).get("direction", 1.0)
         ways = Counter(
             each.motions[part.name].direction for each in filter(when, self.frames(self.routines))
         )
         is_two_way = min(ways[1], ways[-1]) > max(LEAST_FRAMES, max(ways[1], ways[-1]) / 4)
-        for takes, test in (
+        for attempts, test in (
             (named if is_two_way else [], when),
             (self.routines, when),
             (named, when),
@@ -75,37 +79,43 @@ class _Evidence:
         ):
             votes = [
                 (
-                    sum(each.motions[part.name].direction for each in filter(test, take.settled)),
-                    take,
+                    sum(
+                        each.motions[part.name].direction for each in filter(test, attempt.settled)
+                    ),
+                    attempt,
                 )
-                for take in takes
+                for attempt in attempts
             ]
-            # One that was left running says nothing of the takes that follow.
+            # One that was left running says nothing of the attempts that follow.
             votes = [
-                (vote, take)
-                for vote, take in votes
+                (vote, attempt)
+                for vote, attempt in votes
                 if abs(vote) >= LEAST_FRAMES
                 and (
-                    take.kind == "routine"
-                    or take.frames[0].motions[part.name].direction * vote <= 0
+                    attempt.kind == "routine"
+                    or attempt.frames[0].motions[part.name].direction * vote <= 0
                 )
             ]
             signs = {math.copysign(1, vote) for vote, _ in votes}
-            if len(signs) == 2 and takes is actions:
+            if len(signs) == 2 and attempts is actions:
                 break
             if total := sum(vote for vote, _ in votes):
-                _, take = max(votes, key=lambda each: each[0] * total)
-                return Value(math.copysign(1, total), f"INFERRED: as {take.title} runs it")
+                _, attempt = max(votes, key=lambda each: each[0] * total)
+                return Value(math.copysign(1, total), f"INFERRED: as {attempt.title} runs it")
         return guess(own, "the code's own forwards")
 
 
 def _waits_for(part: Part, other: Part, evidence: _Evidence) -> bool:
     """Whether one command or control starts it only once the other has spun up."""
-    for take in evidence.takes:
-        start = next((each for each in take.frames if each.motions[part.name].direction), None)
-        if take.kind != "routine" and start and not take.frames[0].motions[other.name].direction:
+    for attempt in evidence.attempts:
+        start = next((each for each in attempt.frames if each.motions[part.name].direction), None)
+        if (
+            attempt.kind != "routine"
+            and start
+            and not attempt.frames[0].motions[other.name].direction
+        ):
             leader = start.motions[other.name]
-            is_later = start.time > take.frames[0].time + 0.3 and other is not part
+            is_later = start.time > attempt.frames[0].time + 0.3 and other is not part
             if is_later and leader.direction and abs(leader.speed) > LAUNCHING_SPEED:
                 return True
     return False
@@ -132,19 +142,19 @@ def _flywheel(spinners: list[Part], evidence: _Evidence) -> Part | None:
 def _leading_spinner(spinners: list[Part], evidence: _Evidence) -> Part | None:
     """With no name to go by: the one that runs fast by itself, until another joins in."""
     unnamed = f"{names.INTAKE}|{names.FEEDER}|{names.CONVEYOR}"
-    for take in evidence.routines + evidence.takes:
+    for attempt in evidence.routines + evidence.attempts:
         starts = {
             part.name: next(
-                (each.time for each in take.frames if each.motions[part.name].direction), 0
+                (each.time for each in attempt.frames if each.motions[part.name].direction), 0
             )
             for part in spinners
-            if take.frames and not take.frames[0].motions[part.name].direction
+            if attempt.frames and not attempt.frames[0].motions[part.name].direction
         }
         for part in sorted(spinners, key=evidence.top_speed, reverse=True):
             start = starts.get(part.name)
             if not start or has(unnamed, part.naming.words):
                 continue
-            for frame in take.frames:
+            for frame in attempt.frames:
                 own = frame.motions[part.name]
                 is_joined = any(frame.time == other > start + 0.2 for other in starts.values())
                 if is_joined and own.direction and abs(own.speed) > LAUNCHING_SPEED:
@@ -170,7 +180,7 @@ def _feeder(spinners: list[Part], flywheel: Use, evidence: _Evidence) -> Use | N
         for part in spinners
         if part is not flywheel.part
     ]
-    every = [frame for take in evidence.takes for frame in take.frames]
+    every = [frame for attempt in evidence.attempts for frame in attempt.frames]
     in_routines = list(filter(is_spun, evidence.frames(evidence.routines)))
     spun = list(filter(is_spun, every))
 
@@ -261,11 +271,13 @@ def _intakes(spinners: list[Part], machine: Machine, evidence: _Evidence) -> lis
     named = [part for part in spinners if has(names.INTAKE, part.naming.words)]
     named = named or [  # Those that are started by a command that says so.
         part
-        for take in evidence.takes
-        if take.frames and has(names.INTAKE, take.words) and not has(names.UNDOING, take.words)
+        for attempt in evidence.attempts
+        if attempt.frames
+        and has(names.INTAKE, attempt.words)
+        and not has(names.UNDOING, attempt.words)
         for part in spinners
-        if take.frames[-1].motions[part.name].direction
-        not in (0, take.frames[0].motions[part.name].direction)
+        if attempt.frames[-1].motions[part.name].direction
+        not in (0, attempt.frames[0].motions[part.name].direction)
     ]
     if not named:
         return []
@@ -278,8 +290,10 @@ def _intakes(spinners: list[Part], machine: Machine, evidence: _Evidence) -> lis
     return [IntakePlan(roller, side, deployed, ejects=reversed_ < LEAST_FRAMES)]
 
 
-def find_roles(machine: Machine, settings: dict[str, CodeSettings], takes: list[Take]) -> None:
-    evidence = _Evidence(takes, settings)
+def find_roles(
+    machine: Machine, settings: dict[str, CodeSettings], attempts: list[Attempt]
+) -> None:
+    evidence = _Evidence(attempts, settings)
     spinners = [part for part in machine.parts if not part.is_joint]
     machine.launcher = None
     if wheel := _flywheel(spinners, evidence):

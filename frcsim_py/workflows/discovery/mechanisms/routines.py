@@ -14,7 +14,12 @@ from frcsim_py.session.chooser import choose_auto, list_choosers
 from frcsim_py.workflows.discovery.mechanisms import names
 from frcsim_py.workflows.discovery.mechanisms.flight import Flights
 from frcsim_py.workflows.discovery.mechanisms.machine import LauncherPlan, Part
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import BY_VELOCITY, Frame, Rehearsal, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import (
+    BY_VELOCITY,
+    Attempt,
+    Frame,
+    Rehearsal,
+)
 from frcsim_py.workflows.discovery.mechanisms.roles import is_running
 from frcsim_py.workflows.discovery.tool_files import LARGEST_FILE
 
@@ -67,19 +72,21 @@ def list_routines(rehearsal: Rehearsal) -> list[str]:
     return [*next(iter(list_choosers(rehearsal.session, rehearsal.player).values()), []), ""]
 
 
-def shooting_commands(launcher: LauncherPlan | None, takes: list[Take]) -> set[str]:
-    actions = _shooting_actions(launcher, takes) if launcher else []
-    return {take.name for take in actions if take.kind == "command"}
+def shooting_commands(launcher: LauncherPlan | None, attempts: list[Attempt]) -> set[str]:
+    actions = _shooting_actions(launcher, attempts) if launcher else []
+    return {attempt.name for attempt in actions if attempt.kind == "command"}
 
 
-def _is_over(take: Take) -> bool:
-    if len(take.launches) >= ENOUGH_SHOTS:
+def _is_over(attempt: Attempt) -> bool:
+    if len(attempt.launches) >= ENOUGH_SHOTS:
         return True
-    still = STILL if take.launches else 2 * STILL  # It may wait for its partners before it shoots.
-    if len(take.frames) < still or len(take.frames) % 10:
+    still = (
+        STILL if attempt.launches else 2 * STILL
+    )  # It may wait for its partners before it shoots.
+    if len(attempt.frames) < still or len(attempt.frames) % 10:
         return False
-    last, frames = take.frames[-1], take.frames[-still::5]
-    is_shooting = bool(take.launches) and take.launches[-1].time > frames[0].time
+    last, frames = attempt.frames[-1], attempt.frames[-still::5]
+    is_shooting = bool(attempt.launches) and attempt.launches[-1].time > frames[0].time
     return not is_shooting and all(
         math.dist(frame.pose, last.pose) < 0.05
         and all(
@@ -89,43 +96,45 @@ def _is_over(take: Take) -> bool:
     )
 
 
-def play_routine(rehearsal: Rehearsal, take: Take) -> None:
+def play_routine(rehearsal: Rehearsal, attempt: Attempt) -> None:
     session = rehearsal.session
-    if take.name:
-        choose_auto(session, rehearsal.player, take.name)
+    if attempt.name:
+        choose_auto(session, rehearsal.player, attempt.name)
     rehearsal.enable(Mode.AUTONOMOUS)
     try:
-        rehearsal.record(take, AUTONOMOUS, lambda: _is_over(take))
+        rehearsal.record(attempt, AUTONOMOUS, lambda: _is_over(attempt))
         session.set_mode(Mode.DISABLED)
-        session.advance(LANDING if take.launches or rehearsal.robot.grips else 0.1)
+        session.advance(LANDING if attempt.launches or rehearsal.robot.grips else 0.1)
     finally:
         # A feeder that coasts may pass one more after the robot is disabled.
         shots = sum(barrel.shots for barrel in rehearsal.robot.barrels)
-        take.launches += take.frames[-1:] * (shots - len(take.launches))
-        take.scored = session.game.tallies["blue"].pieces
-        take.collected = rehearsal.robot.hopper.collected
+        attempt.launches += attempt.frames[-1:] * (shots - len(attempt.launches))
+        attempt.scored = session.game.tallies["blue"].pieces
+        attempt.collected = rehearsal.robot.hopper.collected
 
 
-def _spins(launcher: LauncherPlan, take: Take) -> bool:
-    return take.kind in ("command", "control", "idle") and any(
-        is_running(launcher.flywheel, frame) for frame in take.frames[-1:]
+def _spins(launcher: LauncherPlan, attempt: Attempt) -> bool:
+    return attempt.kind in ("command", "control", "idle") and any(
+        is_running(launcher.flywheel, frame) for frame in attempt.frames[-1:]
     )
 
 
-def _shooting_actions(launcher: LauncherPlan, takes: list[Take]) -> list[Take]:
-    def merit(take: Take) -> tuple[bool, ...]:
+def _shooting_actions(launcher: LauncherPlan, attempts: list[Attempt]) -> list[Attempt]:
+    def merit(attempt: Attempt) -> tuple[bool, ...]:
         return (
-            not is_running(launcher.flywheel, take.frames[0]),
-            not names.has(f"{names.UNDOING}|pass|manual|test|{names.INTAKE}", take.words),
-            names.has("aim|auto|dist|target|hub", take.words),
-            is_running(launcher.feeder, take.frames[-1]),
-            take.kind == "command",
+            not is_running(launcher.flywheel, attempt.frames[0]),
+            not names.has(f"{names.UNDOING}|pass|manual|test|{names.INTAKE}", attempt.words),
+            names.has("aim|auto|dist|target|hub", attempt.words),
+            is_running(launcher.feeder, attempt.frames[-1]),
+            attempt.kind == "command",
         )
 
-    return sorted((take for take in takes if _spins(launcher, take)), key=merit, reverse=True)
+    return sorted(
+        (attempt for attempt in attempts if _spins(launcher, attempt)), key=merit, reverse=True
+    )
 
 
-def _begin_at(rehearsal: Rehearsal, action: Take, spot: Vector, flights: Flights) -> None:
+def _begin_at(rehearsal: Rehearsal, action: Attempt, spot: Vector, flights: Flights) -> None:
     distance, bearing, turn = spot
     x = flights.goal[0] - distance * math.cos(bearing)
     y = flights.goal[1] - distance * math.sin(bearing)
@@ -134,38 +143,38 @@ def _begin_at(rehearsal: Rehearsal, action: Take, spot: Vector, flights: Flights
     rehearsal.begin(action)
 
 
-def pointing_frames(turret: Part, takes: list[Take]) -> list[Frame]:
-    """From the takes at several spots, if the spot made a difference to the turret."""
+def pointing_frames(turret: Part, attempts: list[Attempt]) -> list[Frame]:
+    """From the attempts at several spots, if the spot made a difference to the turret."""
     for kind in ("table", "pointing"):
-        frames = [take.frames[-1] for take in takes if take.kind == kind]
+        frames = [attempt.frames[-1] for attempt in attempts if attempt.kind == kind]
         angles = [frame.motions[turret.name].angle for frame in frames] or [0.0]
         if max(angles) - min(angles) > TURNED:
             return frames
     return []
 
 
-def read_pointing(rehearsal: Rehearsal, takes: list[Take], flights: Flights) -> list[Take]:
+def read_pointing(rehearsal: Rehearsal, attempts: list[Attempt], flights: Flights) -> list[Attempt]:
     """Holds what aims the turret at several spots, if shooting doesn't aim it."""
     launcher = rehearsal.machine.launcher
-    if launcher is None or (turret := launcher.turret) is None or pointing_frames(turret, takes):
+    if launcher is None or (turret := launcher.turret) is None or pointing_frames(turret, attempts):
         return []
     actions = [
-        take
-        for take in takes
-        if take.kind in ("command", "control") and names.has("aim|track|target", take.words)
-        if any(frame.motions[turret.name].volts for frame in take.frames)
-        and not names.has(f"{names.UNDOING}|manual|pass", take.words)
+        attempt
+        for attempt in attempts
+        if attempt.kind in ("command", "control") and names.has("aim|track|target", attempt.words)
+        if any(frame.motions[turret.name].volts for frame in attempt.frames)
+        and not names.has(f"{names.UNDOING}|manual|pass", attempt.words)
     ]
     # A named command comes last, and is never a toggle.
-    found = [Take("pointing", action.name) for action in actions[-1:] for _ in SPOTS]
-    for take, spot in zip(found, SPOTS, strict=False):
+    found = [Attempt("pointing", action.name) for action in actions[-1:] for _ in SPOTS]
+    for attempt, spot in zip(found, SPOTS, strict=False):
         _begin_at(rehearsal, actions[-1], spot, flights)
-        rehearsal.record(take, AIMING)
+        rehearsal.record(attempt, AIMING)
         rehearsal.release()
     return found
 
 
-def read_table(rehearsal: Rehearsal, takes: list[Take], flights: Flights) -> list[Take]:
+def read_table(rehearsal: Rehearsal, attempts: list[Attempt], flights: Flights) -> list[Attempt]:
     """Holds a control that shoots at each of several spots. Empty if the spot makes no difference.
 
     This finds a table of distance against speed however the code holds it, and a formula too.
@@ -174,35 +183,37 @@ def read_table(rehearsal: Rehearsal, takes: list[Take], flights: Flights) -> lis
         return []
     rehearsal.enable(Mode.TELEOP)
     rehearsal.session.advance(HOMING * any(part.homes for part in rehearsal.machine.parts))
-    for action in _shooting_actions(launcher, takes)[:2]:
-        table: list[Take] = []
+    for action in _shooting_actions(launcher, attempts)[:2]:
+        table: list[Attempt] = []
         for spot in SPOTS:
             _begin_at(rehearsal, action, spot, flights)
-            table.append(take := Take("table", action.name))
-            rehearsal.record(take, AIMING)
-            if is_running(launcher.flywheel, take.frames[-1]) and not _is_steady(launcher, take):
-                rehearsal.record(take, AIMING)
+            table.append(attempt := Attempt("table", action.name))
+            rehearsal.record(attempt, AIMING)
+            if is_running(launcher.flywheel, attempt.frames[-1]) and not _is_steady(
+                launcher, attempt
+            ):
+                rehearsal.record(attempt, AIMING)
             rehearsal.release()
             # The first may have been spent spinning up, which only a setpoint doesn't show.
             by_setpoint = (
-                take.frames[-1].motions[launcher.flywheel.part.name].control in BY_VELOCITY
+                attempt.frames[-1].motions[launcher.flywheel.part.name].control in BY_VELOCITY
             )
             if len(table) == 3 - by_setpoint and not _differ(rehearsal, launcher, table[-2:]):
                 break
         else:
-            return [take for take in table if _is_steady(launcher, take)]
+            return [attempt for attempt in table if _is_steady(launcher, attempt)]
     return []
 
 
-def _is_steady(launcher: LauncherPlan, take: Take) -> bool:
+def _is_steady(launcher: LauncherPlan, attempt: Attempt) -> bool:
     name = launcher.flywheel.part.name
-    earlier = max(abs(frame.motions[name].speed) for frame in take.frames[-14:-6])
-    now = abs(best_frame(launcher, take).motions[name].speed)
-    return is_running(launcher.flywheel, take.frames[-1]) and abs(now - earlier) < 0.04 * now
+    earlier = max(abs(frame.motions[name].speed) for frame in attempt.frames[-14:-6])
+    now = abs(best_frame(launcher, attempt).motions[name].speed)
+    return is_running(launcher.flywheel, attempt.frames[-1]) and abs(now - earlier) < 0.04 * now
 
 
-def _differ(rehearsal: Rehearsal, launcher: LauncherPlan, pair: list[Take]) -> bool:
-    frames = [best_frame(launcher, take) for take in pair]
+def _differ(rehearsal: Rehearsal, launcher: LauncherPlan, pair: list[Attempt]) -> bool:
+    frames = [best_frame(launcher, attempt) for attempt in pair]
     near, far = (frame.motions[launcher.flywheel.part.name] for frame in frames)
     speeds = (
         (near.setpoint, far.setpoint) if far.control in BY_VELOCITY else (near.speed, far.speed)
@@ -215,7 +226,7 @@ def _differ(rehearsal: Rehearsal, launcher: LauncherPlan, pair: list[Take]) -> b
     )
 
 
-def best_frame(launcher: LauncherPlan, take: Take) -> Frame:
-    """Near the end of a take, when the flywheel has most recovered from any shot."""
+def best_frame(launcher: LauncherPlan, attempt: Attempt) -> Frame:
+    """Near the end of an attempt, when the flywheel has most recovered from any shot."""
     name = launcher.flywheel.part.name
-    return max(take.frames[-6:], key=lambda frame: abs(frame.motions[name].speed))
+    return max(attempt.frames[-6:], key=lambda frame: abs(frame.motions[name].speed))

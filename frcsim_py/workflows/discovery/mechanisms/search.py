@@ -12,7 +12,7 @@ from frcsim_py.workflows.discovery.mechanisms.gauges import Sweeper
 from frcsim_py.workflows.discovery.mechanisms.machine import (
     free_machine,
 )
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import Rehearsal, Starter, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import Attempt, DraftStarter, Rehearsal
 from frcsim_py.workflows.discovery.survey import Progress, Survey
 
 MOST_STARTS = 3  # while the controls are tried: one more after each crash
@@ -22,10 +22,10 @@ RANGING = "dist|range|prox|tof|laser"
 
 
 class Search(abc.ABC):
-    def __init__(self, found: Survey, starter: Starter, progress: Progress) -> None:
+    def __init__(self, found: Survey, starter: DraftStarter, progress: Progress) -> None:
         self.found, self.starter, self.progress = found, starter, progress
         self.machine = free_machine(found)
-        self.takes: list[Take] = []
+        self.attempts: list[Attempt] = []
         self.settings: dict[str, CodeSettings] = {}  # the controllers', at boot
         self.routines: list[str] = []
         self.calls = routines.read_calls(starter.project)
@@ -43,7 +43,7 @@ class Search(abc.ABC):
 
     @abc.abstractmethod
     def infer(self) -> None:
-        """Work out each part's job from the takes so far."""
+        """Work out each part's job from the attempts so far."""
 
     def note_field(self, rehearsal: Rehearsal) -> None:  # noqa: B027  Only a launcher needs it.
         """It is called once the controls have been tried, even if the code crashed."""
@@ -78,20 +78,20 @@ class Search(abc.ABC):
         machine.loose_sensors, self.loose = loose[:room], loose
         called = {call for calls in self.calls.values() for call in calls}
         for _ in range(MOST_STARTS):
-            count = len(self.takes)
+            count = len(self.attempts)
             try:
                 with self.starter.open(machine) as rehearsal:
                     self.settings = rehearsal.boot_settings
                     self.routines = routines.list_routines(rehearsal)
                     try:
-                        controls.try_everything(rehearsal, self.takes, sweeper, called)
+                        controls.try_everything(rehearsal, self.attempts, sweeper, called)
                     finally:
                         found.cameras = with_told_mountings(found.cameras, rehearsal.robot)
                         self.note_field(rehearsal)
                 break
             except FrcsimError as error:
                 self.failure = error.cause
-                if len(self.takes) == count:
+                if len(self.attempts) == count:
                     break
         machine.loose_sensors = []
         for part in machine.parts:

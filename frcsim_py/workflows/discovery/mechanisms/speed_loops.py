@@ -9,15 +9,15 @@ import statistics
 from frcsim_bridge.models.catalog import kind_of
 from frcsim_py.workflows.discovery.mechanisms import names
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, Part
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import LAUNCHING_SPEED, Motion, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import LAUNCHING_SPEED, Attempt, Motion
 
 SETTLING = 10  # frames
 TOO_FAST, TOO_SLOW = (0.005, 0.3), (-0.35, -0.06)  # shares of the speed that is asked for
 FASTER_MOTOR = "krakenX44FOC"
 
 
-def _settled(part: Part, take: Take) -> list[Motion]:
-    motions = [frame.motions[part.name] for frame in take.frames]
+def _settled(part: Part, attempt: Attempt) -> list[Motion]:
+    motions = [frame.motions[part.name] for frame in attempt.frames]
     return [
         now
         for before, now in zip(motions, motions[SETTLING:], strict=False)
@@ -27,12 +27,12 @@ def _settled(part: Part, take: Take) -> list[Motion]:
     ]
 
 
-def correct_speeds(machine: Machine, take: Take) -> bool:
+def correct_speeds(machine: Machine, attempt: Attempt) -> bool:
     """Changes each of a launcher's wheels that settled off its speed. True if there was one."""
     is_changed = False
     for part in machine.parts:
         is_wheel = part.kind == "flywheel" or names.has(names.FLYWHEEL, part.naming.name)
-        if not is_wheel or len(motions := _settled(part, take)) < SETTLING:
+        if not is_wheel or len(motions := _settled(part, attempt)) < SETTLING:
             continue
         error = statistics.median(abs(each.speed) / each.asked_speed - 1 for each in motions)
         if TOO_FAST[0] < error < TOO_FAST[1] and not part.damping:

@@ -9,7 +9,7 @@ from frcsim_py.field.goals import Scorer
 from frcsim_py.robot.robot import Robot
 from frcsim_py.workflows.discovery.mechanisms import names
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, Part
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import Frame, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import Attempt, Frame
 
 SLOW = 0.6  # m/s
 LEAST_VOLTS = 0.9
@@ -17,7 +17,7 @@ BEFORE, AFTER = 4, 4  # frames: a piece leaves about this long after the roller 
 
 
 class Moment(NamedTuple):
-    take: Take
+    attempt: Attempt
     frame: Frame  # as the piece would leave
     roller: Part
     sign: float  # of the volts that push it out
@@ -37,9 +37,11 @@ def merit(part: Part, kind: str, others: Sequence[str]) -> tuple[bool, ...]:
     )
 
 
-def find_moments(take: Take, rollers: Sequence[Part], robot: Robot, piece: int) -> Iterator[Moment]:
+def find_moments(
+    attempt: Attempt, rollers: Sequence[Part], robot: Robot, piece: int
+) -> Iterator[Moment]:
     """Each time that a roller starts, or turns round, while the robot stands at a goal."""
-    frames = take.frames
+    frames = attempt.frames
     for number in range(BEFORE, len(frames) - AFTER):
         earlier, now, later = (frames[number + step] for step in (-BEFORE, 0, AFTER))
         for part in rollers:
@@ -51,17 +53,17 @@ def find_moments(take: Take, rollers: Sequence[Part], robot: Robot, piece: int) 
             lasts = sign * frames[number + 2].motions[part.name].volts > LEAST_VOLTS / 2
             is_slow = math.hypot(*later.velocity) < SLOW
             if starts and lasts and is_slow and (goals := robot.goals_in_reach(piece, later.pose)):
-                yield Moment(take, later, part, sign, goals)
+                yield Moment(attempt, later, part, sign, goals)
 
 
-def raised_share(machine: Machine, frame: Frame, takes: Sequence[Take]) -> float | None:
+def raised_share(machine: Machine, frame: Frame, attempts: Sequence[Attempt]) -> float | None:
     """How much of the highest that the code ever raises its elevators. None if it has none."""
     lifts = [part for part in machine.parts if part.kind == "elevator"]
 
     def height(at: Frame) -> float:
         return sum(abs(at.motions[part.name].angle / part.ratio) for part in lifts)
 
-    most = max(height(each) for take in takes for each in take.frames)
+    most = max(height(each) for attempt in attempts for each in attempt.frames)
     return height(frame) / most if most > 0.05 else None
 
 

@@ -19,7 +19,7 @@ from frcsim_py.workflows.discovery.mechanisms.gauges import connect_by_name
 from frcsim_py.workflows.discovery.mechanisms.gripper_table import ELEVATOR_FOOT
 from frcsim_py.workflows.discovery.mechanisms.joints import find_joints
 from frcsim_py.workflows.discovery.mechanisms.machine import GripperPlan, Machine, Part, Use
-from frcsim_py.workflows.discovery.mechanisms.rehearsal import Starter, Take
+from frcsim_py.workflows.discovery.mechanisms.rehearsal import Attempt, DraftStarter
 from frcsim_py.workflows.discovery.mechanisms.search import MOST_PIECE_SENSORS, Search
 from frcsim_py.workflows.discovery.placing import moments
 from frcsim_py.workflows.discovery.placing.moments import Moment
@@ -35,7 +35,7 @@ FETCHING_FRAMES = 15
 
 
 class PlacerSearch(Search):
-    def __init__(self, found: Survey, starter: Starter, progress: Progress) -> None:
+    def __init__(self, found: Survey, starter: DraftStarter, progress: Progress) -> None:
         super().__init__(found, starter, progress)
         self.kind, *self.others = starter.field.kinds_by_goal
         self.sensors: list[str] = []
@@ -67,7 +67,7 @@ class PlacerSearch(Search):
 
     def infer(self) -> None:
         machine = self.machine
-        find_joints(machine, self.settings, self.takes, self.switches, has_elevators=True)
+        find_joints(machine, self.settings, self.attempts, self.switches, has_elevators=True)
         connect_by_name(machine, self.loose, self.directions)
         for part in (rollers := self._rollers()):
             part.forwards = guess(self.directions.get(part.device, 1.0), "the code's own forwards")
@@ -81,22 +81,22 @@ class PlacerSearch(Search):
                     self.sensors[:MOST_PIECE_SENSORS],
                     self.gauges[:MOST_PIECE_SENSORS],
                 )
-        machine.controls = controls.describe(machine, self.takes)
+        machine.controls = controls.describe(machine, self.attempts)
 
-    def play(self, name: str, holds_on: bool) -> Take:
+    def play(self, name: str, holds_on: bool) -> Attempt:
         """With `holds_on` the piece stays in the gripper, whichever way the roller turns."""
-        take, self.placed = Take("routine", name), []
-        self.progress(f"Playing {take.title}.")
+        attempt, self.placed = Attempt("routine", name), []
+        self.progress(f"Playing {attempt.title}.")
         try:
             with self.starter.open(self.machine) as rehearsal:
                 self.robot = rehearsal.robot
                 for grip in self.robot.grips if holds_on else ():
                     grip.roller = None
-                routines.play_routine(rehearsal, take)
+                routines.play_routine(rehearsal, attempt)
                 self.placed = placements(rehearsal.session.game, self.robot)
         except FrcsimError as error:
             self.failure = error.cause
-        return take
+        return attempt
 
     def _promise(self, name: str) -> tuple[float, ...]:
         words = " ".join([name, *self.calls.get(name, ())])
@@ -108,11 +108,11 @@ class PlacerSearch(Search):
             does or names.has("|".join(map(re.escape, goals)), words),
         )
 
-    def _first_moment(self, take: Take) -> Moment | None:
+    def _first_moment(self, attempt: Attempt) -> Moment | None:
         if self.robot is None or self.robot.game is None:
             return None
         rollers, piece = self._rollers(), self.robot.game.pieces.names.index(self.kind)
-        found = moments.find_moments(take, rollers, self.robot, piece)
+        found = moments.find_moments(attempt, rollers, self.robot, piece)
         return min(found, key=lambda each: rollers.index(each.roller), default=None)
 
     def find_moment(self) -> Moment | None:
@@ -121,9 +121,9 @@ class PlacerSearch(Search):
             if not waiting or (plan := self.machine.gripper) is None:
                 break
             name, ends = waiting.pop(0), [(each.homes, each.kind) for each in self.machine.parts]
-            self.takes.append(take := self.play(name, holds_on=True))
+            self.attempts.append(attempt := self.play(name, holds_on=True))
             self.infer()
-            if moment := self._first_moment(take):
+            if moment := self._first_moment(attempt):
                 return moment
             if ends != [(each.homes, each.kind) for each in self.machine.parts]:
                 waiting.insert(0, name)  # it was waiting for a stop
@@ -139,13 +139,16 @@ class PlacerSearch(Search):
         name, robot = moment.roller.name, self.robot
         assert robot is not None and robot.game is not None
         piece = robot.game.pieces.names.index(self.kind)
-        away = [each for each in moment.take.frames if not robot.goals_in_reach(piece, each.pose)]
+        away = [
+            each for each in moment.attempt.frames if not robot.goals_in_reach(piece, each.pose)
+        ]
         taking = [
             frame
-            for take in self.takes
-            if take.kind != "routine" and names.has(f"{names.INTAKE}|load|station", take.words)
-            if not names.has(names.UNDOING, take.words)
-            for frame in take.settled
+            for attempt in self.attempts
+            if attempt.kind != "routine"
+            and names.has(f"{names.INTAKE}|load|station", attempt.words)
+            if not names.has(names.UNDOING, attempt.words)
+            for frame in attempt.settled
         ]
         for frames in (away, taking):
             votes = sum(frame.motions[name].direction for frame in frames)
@@ -164,17 +167,17 @@ class PlacerSearch(Search):
         return Release(0, origin, origin, 0.0, travel, (origin, turn), robot=pose)
 
     def fit(self, moment: Moment) -> None:
-        plan, take = self.machine.gripper, moment.take
+        plan, attempt = self.machine.gripper, moment.attempt
         assert plan is not None
-        title, through = take.title, self._passes_through(moment)
+        title, through = attempt.title, self._passes_through(moment)
         source = f"INFERRED: as {title} runs it at a goal"
         moment.roller.forwards = sign = Value(moment.sign if through else -moment.sign, source)
         plan.roller, plan.through = Use(moment.roller, sign), through
-        soon = (each for each in take.frames if 0 <= each.time - moment.frame.time < 0.2)
+        soon = (each for each in attempt.frames if 0 <= each.time - moment.frame.time < 0.2)
         rotor = max(abs(each.motions[moment.roller.name].speed) for each in soon)
         plan.radius = min(PLACING_SPEED * moment.roller.gearing.value / max(rotor, 1.0), 0.05)
-        share = moments.raised_share(self.machine, moment.frame, self.takes)
-        words = [take.name, *self.calls.get(take.name, ()), *take.commands]
+        share = moments.raised_share(self.machine, moment.frame, self.attempts)
+        words = [attempt.name, *self.calls.get(attempt.name, ()), *attempt.commands]
         self.goal, why = moments.choose_goal(moment, share, "\n".join(words))
         plan.axis = "x" if self.goal.goal.type == "peg" else "y"
         plan.source = f'INFERRED: where {title} would place in "{self.goal.goal.name}", {why}'
@@ -185,7 +188,7 @@ class PlacerSearch(Search):
         assert plan is not None
         plan.position, plan.rotation = mounting_for(release, aim_from(self.goal, release))
 
-    def prove(self, routine: Take) -> None:
+    def prove(self, routine: Attempt) -> None:
         """If the piece misses, it fits the gripper again by where that was really let go."""
         results: list[tuple[int, int, Machine]] = []
         for _ in range(MOST_PROOFS):
@@ -203,15 +206,15 @@ class PlacerSearch(Search):
         )
 
 
-def find_placer(found: Survey, starter: Starter, progress: Progress) -> Machine:
+def find_placer(found: Survey, starter: DraftStarter, progress: Progress) -> Machine:
     search = PlacerSearch(found, starter, progress)
     if not search.find_roles():
         return search.machine
     if moment := search.find_moment():
         search.fit(moment)
-        search.prove(moment.take)
+        search.prove(moment.attempt)
         return search.machine
-    tried = dict.fromkeys(take.title for take in search.takes if take.kind == "routine")
+    tried = dict.fromkeys(attempt.title for attempt in search.attempts if attempt.kind == "routine")
     cause = f"No roller started at a goal in {', '.join(tried)}, so the gripper is a guess."
     if search.machine.gripper is None:
         cause = "No roller was found for a gripper, so it can't place."
