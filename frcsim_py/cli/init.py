@@ -31,7 +31,7 @@ Merge = Annotated[
 ]
 
 
-def _write_test(project: Path, layout: "Layout | None" = None) -> None:
+def _write_test(project: Path, layout: "Layout | None") -> None:
     from frcsim_py.workflows.testing.starter import write_starter
 
     axes = {axis: push for (_, axis), push in layout.held.sticks.items()} if layout else {}
@@ -81,43 +81,23 @@ def _compare(path: Path, own: str, draft: str, is_merging: bool) -> None:
         merge.remember(path, merged.record)
 
 
-def init(
-    project: options.Project,
-    output: Output = None,
-    python: options.Python = None,
-    test: Test = False,
-    merge: Merge = False,
-    link: halsim.Link = None,
-    link_port: halsim.Port = halsim.PORT,
-    wait: halsim.Wait = halsim.WAIT,
-) -> None:
-    """Write a project's frcsim.toml, by probing its running code.
-
-    If there is a model already, this shows what has changed, and only --merge changes it.
-    """
+def _probe_again(
+    project: Path, path: Path, python: str | None, socket: tuple[int, float] | None, merge: bool
+) -> "Written":
+    """Show how a new draft differs from the model at `path`, and merge it if asked to."""
     from frcsim_py.workflows.assets.finding import add_asset
-    from frcsim_py.workflows.editing.merge import remember
     from frcsim_py.workflows.editing.trying import build
 
-    path = output or project / "frcsim.toml"
-    socket = (link_port, wait) if halsim.is_chosen(link, project) else None
-    if test and socket:
-        cause = "Only a program that frcsim starts can be tested."
-        raise InputError("flag.invalid", "--test", cause, "Leave it out.")
-    if path.exists():
-        if merge or output is not None or not test:
-            build(own := files.read_text(path, files.MOST_TOML_BYTES), path)
-            if merge:
-                files.check_writable(path)
-            with tempfile.TemporaryDirectory() as folder:
-                draft = _probe(project, Path(folder, path.name), python, socket).text
-            _compare(path, own, add_asset(draft, project, path, note), merge)
-        return _write_test(project) if test else None
-    written = _probe(project, path, python, socket)
-    if (draft := add_asset(written.text, project, path, note)) != written.text:
-        files.write_text(path, draft)
-        say("The page will draw it from the project's AdvantageScope asset.")
-    remember(path, draft)
+    build(own := files.read_text(path, files.MOST_TOML_BYTES), path)
+    if merge:
+        files.check_writable(path)
+    with tempfile.TemporaryDirectory() as folder:
+        written = _probe(project, Path(folder, path.name), python, socket)
+    _compare(path, own, add_asset(written.text, project, path, note), merge)
+    return written
+
+
+def _print_survey(path: Path, written: "Written") -> None:
     layout = written.survey.layout
     body = written.text.partition("format =")[2]
     drive = f"a {layout.type} drive" if layout else "no drive"
@@ -137,7 +117,47 @@ def init(
         say(written.survey.routine_advice)
     if layout and layout.held_flag:
         say(f"Its code drives only while a control is held, as with {layout.held_flag} for run.")
-    flags = ["--model", path] * (output is not None) + ["--python", python] * (python is not None)
+
+
+def init(
+    project: options.Project,
+    output: Output = None,
+    python: options.Python = None,
+    test: Test = False,
+    merge: Merge = False,
+    link: halsim.Link = None,
+    link_port: halsim.Port = halsim.PORT,
+    wait: halsim.Wait = halsim.WAIT,
+) -> None:
+    """Write a project's frcsim.toml, by probing its running code.
+
+    If there is a model already, this shows what has changed, and only --merge changes it.
+    """
+    from frcsim_py.workflows.assets.finding import add_asset
+    from frcsim_py.workflows.discovery.jobs import find_drive
+    from frcsim_py.workflows.editing.merge import remember
+    from frcsim_py.workflows.testing.starter import check_free
+
+    path = output or project / "frcsim.toml"
+    socket = (link_port, wait) if halsim.is_chosen(link, project) else None
+    if test and socket:
+        cause = "Only a program that frcsim starts can be tested."
+        raise InputError("flag.invalid", "--test", cause, "Leave it out.")
+    if path.exists() and test and not merge and output is None:
+        check_free(project)
+        return _write_test(project, find_drive(project, path, python, note))
+    if path.exists():
+        layout = _probe_again(project, path, python, socket, merge).survey.layout
+        return _write_test(project, layout) if test else None
+    written = _probe(project, path, python, socket)
+    if (draft := add_asset(written.text, project, path, note)) != written.text:
+        files.write_text(path, draft)
+        say("The page will draw it from the project's AdvantageScope asset.")
+    remember(path, draft)
+    _print_survey(path, written)
+    layout = written.survey.layout
+    python_flag = ["--python", python] * (python is not None)
+    flags = ["--model", path] * (output is not None) + python_flag
     if socket:
         flags += ["--link", "halsim-ws"] * (link is not None)
     practice = shell.frcsim("practice", project, *flags)
@@ -148,4 +168,4 @@ def init(
     if test:
         _write_test(project, layout)
     else:
-        say(f"For a starter test: {shell.frcsim('init', project, '--test')}")
+        say(f"For a starter test: {shell.frcsim('init', project, '--test', *python_flag)}")

@@ -159,6 +159,8 @@ def test_a_tank_behind_a_button_whose_own_simulation_crashes(tmp_path):
     model, said = init(tmp_path, code)
     assert model.code.real_robot and model.drive.right.inverted and not model.drive.left.inverted
     assert "--button 0:5" in said and "warning" not in said
+    assert frcsim("init", tmp_path, "--test").returncode == 0  # as init has just advised
+    assert "buttons=[5])" in (tmp_path / "tests/test_simulation.py").read_text("utf-8")
 
 
 def test_routines_that_are_chosen_by_a_topic_and_a_switch(tmp_path):

@@ -18,6 +18,7 @@ from frcsim_py.workflows.discovery.checking.finding import Finding
 from frcsim_py.workflows.discovery.code_path import survey_best_path
 from frcsim_py.workflows.discovery.crashes import KEPT_LINES, Restarter
 from frcsim_py.workflows.discovery.draft import write_draft
+from frcsim_py.workflows.discovery.layout import Layout
 from frcsim_py.workflows.discovery.mechanisms.launcher_search import find_launcher
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import DraftStarter
@@ -159,14 +160,29 @@ def write_model(
     return Written(found, text, findings, machine)
 
 
-def check_project(
-    project: Path, model_path: Path, python: str | None, progress: Progress
-) -> list[Finding]:
-    robot = Robot.load(World(), model_path, (0.0, 0.0, 0.0))
+def _survey_for(
+    robot: Robot, model_path: Path, project: Path, python: str | None, progress: Progress
+) -> Survey:
+    """Probes the code on the path, and with the setup, that its model gives."""
     model = robot.model
     has_partners = any(len(getattr(mechanism, "motors", ())) > 1 for mechanism in model.mechanism)
     printed = _Printed(progress)
     with printed.launch(project, python, model.code.real_robot) as plain:
         launch = replace(plain, model=model, model_file=str(model_path))
-        found = survey(launch, progress, Restarter(printed.show), has_partners, robot.harness.keys)
+        return survey(launch, progress, Restarter(printed.show), has_partners, robot.harness.keys)
+
+
+def find_drive(
+    project: Path, model_path: Path, python: str | None, progress: Progress
+) -> Layout | None:
+    """The drive that the code of a project with a model believes in, if any answers."""
+    robot = Robot.load(World(), model_path, (0.0, 0.0, 0.0))
+    return _survey_for(robot, model_path, project, python, progress).layout
+
+
+def check_project(
+    project: Path, model_path: Path, python: str | None, progress: Progress
+) -> list[Finding]:
+    robot = Robot.load(World(), model_path, (0.0, 0.0, 0.0))
+    found = _survey_for(robot, model_path, project, python, progress)
     return _findings(project, robot, found, *read_tool_files(project))

@@ -1,5 +1,6 @@
 """The first test, which `frcsim init --test` writes."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -39,14 +40,20 @@ def _holding(axes: Mapping[int, float], buttons: Sequence[int]) -> str:
     return TEXT.replace("axes={1: -1}", held)
 
 
+def check_free(project: Path) -> None:
+    """Refuse at once if the project has a starter test already."""
+    if os.path.lexists(project / NAME):
+        raise files.already_exists(project / NAME, "Rename it, or leave out --test.")
+
+
 def write_starter(project: Path, axes: Mapping[int, float], buttons: Sequence[int]) -> Path:
     """`axes` and `buttons` are what the code needs held on port 0, before it will drive."""
     require_robot(project)
+    check_free(project)
     path = project / NAME
     try:
         path.parent.mkdir(exist_ok=True)
     except OSError as error:
         raise files.unwritable(path, error) from None
-    files.check_new(path, "Rename it, or leave out --test.")
     files.write_text(path, _holding(axes, buttons))
     return path
