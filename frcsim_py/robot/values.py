@@ -48,12 +48,12 @@ def text_with(file: pathlib.Path, values: Mapping[str, float]) -> str:
     text = files.read_text(file, files.MOST_TOML_BYTES)
     if not values:
         return text
-    from frcsim_py.notation.toml_text import TomlText, written  # most runs never need tomlkit
+    from frcsim_py.notation.toml_text import TomlText  # most runs never need tomlkit
 
     document, model = TomlText(text), load_model(file)
     for name, value in values.items():
         if (path := path_of(model, name)) is not None:
-            document.set(path, written(value))
+            document.set(path, value)
     return str(document)
 
 

@@ -76,9 +76,9 @@ def test_saving_changes_only_the_values_and_settles_their_marks(editor):
         TEXT.replace(
             '"110 lb"      # GUESS: with bumpers', '"98.5 lb"     # GUESS: with bumpers (edited)'
         )
-        .replace('["pwm:5"]', '["pwm:5"]  # (checked)\nradius = "1 in"  # (edited)')
+        .replace('["pwm:5"]', '["pwm:5"] # (checked)\nradius = "1 in" # (edited)')
         .replace('roller = "rollers"', 'roller = { mechanism = "rollers", inverted = true }')
-        .replace('[0.5, 0, "4 in"]', '[0.6, 0, "5 in"]  # (edited)')
+        .replace('[0.5, 0, "4 in"]', '[0.6, 0, "5 in"] # (edited)')
     )
     assert editor.path.read_bytes() == expected.replace("\n", "\r\n").encode()
     assert (editor.path.parent / ".frcsim/backups/frcsim.toml.1.bak").read_bytes() == before

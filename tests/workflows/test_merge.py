@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from frcsim_py.notation.toml_text import TomlText
-from frcsim_py.workflows.editing.merge import merge
+from frcsim_py.workflows.editing.merge import _Merge, merge
 from support import ROBOTS, ROOT, TANK_TOML, frcsim
 
 PATH = Path("frcsim.toml")
@@ -52,9 +52,22 @@ def test_a_file_is_written_back_as_it_was_read():
         assert str(TomlText(text)) == text
     document = TomlText(ODD)
     assert document.get(("look", "list", 1, 0)) == 2 and document.get(("x", 0, "y", "z", "a")) == 1
-    document.set(("look", "list", 0), "7")
-    document.set(("x", 0, "y", "z", "a"), '"6 in"')
+    document.set(("look", "list", 0), 7)
+    document.set(("x", 0, "y", "z", "a"), "6 in")
     assert str(document) == ODD.replace("  1, #", "  7, #").replace("a = 1", 'a = "6 in"')
+
+
+def test_a_nested_header_takes_inits_new_comment_and_tables_keep_their_order():
+    def model(remark):
+        talon = f'\n[[code.talon]] # {remark}\ndevices = ["talonfx:9"]\n'
+        return (
+            TANK_TOML + roller("one", 5) + intake("one") + talon + "\n# Two.\n" + roller("two", 6)
+        )
+
+    own = model("first").replace("8.45", "9")
+    assert str(TomlText(own)) == own
+    work = _Merge(model("first"), own, model("second"))
+    assert work.text(work.changes(), range(99)) == own.replace("first", "second")
 
 
 def test_an_unedited_model_becomes_the_new_one_and_an_unchanged_draft_changes_nothing():
@@ -126,7 +139,7 @@ def test_random_edits_on_both_sides_all_arrive(name):
         for address in numbers:
             for side, factor in ((new, 1.01), (own, 1.02)):
                 if choose.random() < 0.5:
-                    value = str((TomlText(last).get(address) or 0.05) * factor)
+                    value = (TomlText(last).get(address) or 0.05) * factor
                     entry = side.set(address, value)
                     expected.set(address, value)
                     if side is own:

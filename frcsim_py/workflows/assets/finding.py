@@ -8,7 +8,7 @@ from pathlib import Path
 
 from frcsim_py import files
 from frcsim_py.errors import InputError
-from frcsim_py.notation.toml_text import TomlText, written
+from frcsim_py.notation.toml_text import TomlText, comment_line
 from frcsim_py.robot import asset
 from frcsim_py.robot.look import Look
 from frcsim_py.robot.model import Model
@@ -75,17 +75,18 @@ def _describe_components(document: TomlText, model: Model, folder: Path) -> None
         file = f"model_{number}.glb"
         names = component.name or " ".join(_node_names(folder / file))
         mounts.append(_mechanism_for(names, model))
-        remark = f"# {file} {re.sub(r'[^ -~]', '', names)[:50]}".rstrip()
+        remark = f"{file} {re.sub(r'[^ -~]', '', names)[:50]}".rstrip()
         if pivot := asset.pivot(config, component):
-            point = written([round(each, 4) + 0.0 for each in pivot])
+            point = [round(float(each), 4) + 0.0 for each in pivot]
             remark += f": its joint is at {point}"
             if (place := _may_move(document, model, mounts[-1])) is not None:
                 entry = document.set(("mechanism", place, "position"), point)
-                entry.comment = f" # INFERRED from {file} in the AdvantageScope asset"
-        remarks.append(remark)
+                entry.set_comment(f"INFERRED from {file} in the AdvantageScope asset")
+        remarks.append(comment_line(remark))
     if mounts:
-        entry = document.set(("look", "components"), written(mounts))
-        entry.above, entry.comment = remarks, " # GUESS: the mechanism that moves each of those"
+        entry = document.set(("look", "components"), mounts)
+        entry.above = remarks
+        entry.set_comment("GUESS: the mechanism that moves each of those")
 
 
 def add_asset(text: str, project: Path, path: Path, warn: Callable[[str], object]) -> str:
@@ -104,7 +105,7 @@ def add_asset(text: str, project: Path, path: Path, warn: Callable[[str], object
         name = os.path.relpath(folder, path.parent)
     except ValueError:  # on another drive
         name = str(folder.absolute())
-    entry = document.set(("look", "asset"), written(Path(name).as_posix()))
-    entry.comment = " # the project's" if len(usable) == 1 else f" # GUESS: one of {len(usable)}"
+    entry = document.set(("look", "asset"), Path(name).as_posix())
+    entry.set_comment("the project's" if len(usable) == 1 else f"GUESS: one of {len(usable)}")
     _describe_components(document, build(text, path).model, folder)
     return str(document)

@@ -9,7 +9,7 @@ import numpy as np
 
 from frcsim_py.errors import InputError
 from frcsim_py.notation.section import validate
-from frcsim_py.notation.toml_text import WITH_UNIT, Address, Entry, Table, TomlText, written
+from frcsim_py.notation.toml_text import WITH_UNIT, Address, Entry, Table, TomlText, header, inline
 from frcsim_py.robot.model import Model
 from frcsim_py.robot.robot import Robot
 from frcsim_py.robot.values import path_of, value_at
@@ -19,7 +19,7 @@ from frcsim_py.workflows.calibration.part_fit import PartFit
 from frcsim_py.workflows.calibration.runs import Run
 from frcsim_py.world.world import World
 
-REMARK = " # how sure `frcsim fit` was; trials vary these keys"
+REMARK = "how sure `frcsim fit` was; trials vary these keys"
 
 
 def _digits(value: float, count: int) -> float:
@@ -41,7 +41,7 @@ def edited(
     document = TomlText(text)
     for address, value in changes.items():
         new = _rounded(value, document.get(address), value_at(model, address))
-        document.set(address, written(new))
+        document.set(address, new)
     try:
         changed = validate(Model, tomllib.loads(str(document)), path)
         Robot.from_file(World(), changed, path, (0.0, 0.0, 0.0), "robot")
@@ -94,9 +94,9 @@ def with_uncertainties(
     top.entries = [entry for entry in top.entries if entry.key != ("fitted",)]
     document.tables = [table for table in document.tables if table.key != ("fitted",)]
     for table in kept + tables:
-        rows = "".join(f"    {written(row)},\n" for row in table["correlations"])
-        texts = {key: written(value) for key, value in table.items() if value}
-        texts["correlations"] = f"[\n{rows}]"
-        entries = [Entry([], f"{key} = ", value) for key, value in texts.items()]
-        document.tables.append(Table([""], "[[fitted]]", REMARK, entries))
+        values = {key: inline(value) for key, value in table.items() if value}
+        values["correlations"] = inline(table["correlations"]).multiline(True)
+        fitted = header(["fitted"], is_listed=True)
+        fitted.set_comment(REMARK)
+        document.tables.append(Table(fitted, [Entry.new([key], values[key]) for key in values]))
     return str(document)

@@ -1,8 +1,8 @@
 """Writes frcsim.toml from a survey, with each value's source beside it."""
 
-import json
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from frcsim_bridge.models.catalog import kind_of
 from frcsim_bridge.models.inputs import DUTY_CYCLE_HERTZ
@@ -13,7 +13,7 @@ from frcsim_py.robot.motors import ROTOR_INERTIAS
 from frcsim_py.workflows.discovery import dimensions
 from frcsim_py.workflows.discovery.dimensions import Evidence, Value, guess
 from frcsim_py.workflows.discovery.layout import Axis, Layout, Sensor
-from frcsim_py.workflows.discovery.lines import Lines, inline, length, motor_list, number, one_line
+from frcsim_py.workflows.discovery.lines import Lines, degrees, length, motor_list, number, one_line
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, free_machine
 from frcsim_py.workflows.discovery.mechanisms.writing import MachineWriter
 from frcsim_py.workflows.discovery.probe import COUNTS_PULSES
@@ -44,24 +44,20 @@ OTHER_MOTORS = {
 }
 
 
-def _encoder(sensor: Sensor, per_radian: float) -> str:
+def _encoder(sensor: Sensor, per_radian: float) -> dict[str, Any]:
     """`per_radian` is what the code should read per radian of the output shaft."""
-    entries = {"device": f'"{sensor.device}"'}
+    entries: dict[str, Any] = {"device": sensor.device}
     if kind_of(sensor.device) in COUNTS_PULSES:
         entries["pulses_per_rev"] = number(dimensions.pulses_per_rev(sensor, per_radian))
     elif (gearing := dimensions.sensor_gearing(sensor, per_radian)) != 1:
         entries["gearing"] = number(gearing)
     if sensor.frequency != DUTY_CYCLE_HERTZ:
-        entries["frequency"] = f'"{sensor.frequency:g} Hz"'
+        entries["frequency"] = f"{sensor.frequency:g} Hz"
     if sensor.inverted:
-        entries["inverted"] = "true"
+        entries["inverted"] = True
     if sensor.offset is not None:
-        entries["offset"] = f'"{round(sensor.offset / math.tau, 4):zg} turn"'
-    return inline(**entries)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(one_line(text), ensure_ascii=False)
+        entries["offset"] = f"{round(sensor.offset / math.tau, 4):zg} turn"
+    return entries
 
 
 class Draft(Lines):
@@ -110,19 +106,19 @@ class Draft(Lines):
         modelled = self.placed | machine.devices()
         in_duty = [device for device in self.found.duty_feedforward if device in modelled]
         if self.found.real_robot or in_duty:
-            self.table("[code]")
+            self.table("code")
         if self.found.real_robot:
             source = f"in its own simulation {' and '.join(real_robot_reasons)}"
-            self.key("real_robot", "true", source)
+            self.key("real_robot", True, source)
         if in_duty:
             self.comment(
                 "These SPARKs' kV is a twelfth of what firmware 26 needs. If they have that "
                 "firmware, the real motors run slow: remove this key, and multiply each kV by 12."
             )
-            self.key("duty_feedforward", json.dumps(in_duty), "UNVERIFIED: as on firmware 25")
+            self.key("duty_feedforward", in_duty, "UNVERIFIED: as on firmware 25")
 
     def chassis(self) -> None:
-        self.table("[chassis]")
+        self.table("chassis")
         masses = [mass for mass in self.evidence.from_files("mass") if 15 <= mass.value <= 80]
         self.value("mass", self._first(masses, guess(55, "kg, with battery and bumpers")))
         sizes = []
@@ -141,7 +137,7 @@ class Draft(Lines):
         sources = " and ".join(dict.fromkeys(size.source for size in sizes))
         self.key(
             "size",
-            f"[{sizes[0].value:.3g}, {sizes[1].value:.3g}, 0.5]",
+            [number(sizes[0].value, 3), number(sizes[1].value, 3), 0.5],
             f"{sources}; the height is a GUESS",
         )
         # A yaw moment that no mass inside these bumpers could have is left to the estimate.
@@ -161,21 +157,23 @@ class Draft(Lines):
             return
         device = sensor.device if sensor else gyros[0]
         self.placed.add(device)
-        self.table("[gyro]")
-        self.key("device", f'"{device}"', self.found.devices[device].get("line", ""))
+        self.table("gyro")
+        self.key("device", device, self.found.devices[device].get("line", ""))
         if sensor is not None and sensor.inverted:
             source = "UNVERIFIED: the code reverses it, which is right only if it is upside down"
-            self.key("inverted", "true", source)
+            self.key("inverted", True, source)
 
     def _axis(self, name: str, axis: Axis, per_radian: float) -> None:
         motors, inverted = motor_list(axis.motors)
         self.key(f"{name}.motors", motors)
-        self.key(f"{name}.inverted", json.dumps(inverted), "UNVERIFIED")
+        self.key(f"{name}.inverted", bool(inverted), "UNVERIFIED")
         if axis.encoder is not None:
             source = "UNVERIFIED" if axis.encoder.seen else "UNVERIFIED, and a GUESS from its name"
             self.key(f"{name}.encoder", _encoder(axis.encoder, per_radian), source)
-        if degrees := round(math.degrees(axis.start)):
-            self.key(f"{name}.start", f'"{degrees} deg"', "UNVERIFIED: as the code takes it to be")
+        if round(math.degrees(axis.start)):
+            self.key(
+                f"{name}.start", degrees(axis.start, 0), "UNVERIFIED: as the code takes it to be"
+            )
 
     def _steering(self, layout: Layout, diameter: float, gearing: float) -> None:
         steer_gearing = dimensions.steer_gearing(layout, self.evidence, diameter, gearing)
@@ -186,18 +184,18 @@ class Draft(Lines):
             and steer_gearing.value > 40
         ):
             motor, source = "NEO550", "GUESS: the usual motor behind so large a gearing"
-        self.key("steer_motor", f'"{motor}"', source)
+        self.key("steer_motor", motor, source)
         self.value("steer_gearing", steer_gearing)
         if "coupling" in layout.stated:
             self.value("coupling", Value(layout.stated["coupling"], layout.source))
 
     def drive(self, layout: Layout) -> None:
-        self.table("[drive]")
+        self.table("drive")
         if layout.held_flag:
             self.comment(f"The code drives only while a control is held: {layout.held_flag}")
-        self.key("type", f'"{layout.type}"', layout.source)
+        self.key("type", layout.type, layout.source)
         motor, source = self._motor_type(next(iter(layout.wheels()[0].motors)), for_drive=True)
-        self.key("motor", f'"{motor}"', source)
+        self.key("motor", motor, source)
         diameter, gearing = dimensions.wheel_and_gearing(layout, self.evidence)
         self.value("gearing", gearing)
         self.value("wheel_diameter", diameter, is_length=True)
@@ -213,42 +211,44 @@ class Draft(Lines):
         for name, axis in layout.sides.items():
             self._axis(name, axis, diameter.value / 2)
         for module in layout.modules:
-            self.table("[[drive.module]]", corner_name(module.position))
-            self.key(
-                "position", f"[{', '.join(map(length, module.position))}]", layout.position_source
-            )
+            self.table("drive.module", corner_name(module.position), is_listed=True)
+            self.key("position", [*map(length, module.position)], layout.position_source)
             self._axis("drive", module.drive, diameter.value / 2)
             self._axis("steer", module.steer, 1.0)
         steering = dimensions.steer_gearing(layout, self.evidence, diameter.value, gearing.value)
         self._saved_gains(layout, steering.value)
 
     def _saved_gains(self, layout: Layout, steer_gearing: float) -> None:
-        tables: dict[str, list[str]] = {}
+        tables: dict[tuple[tuple[str, Any], ...], list[str]] = {}
         for motor, saved in saved_settings(layout, self.found.devices, steer_gearing).items():
-            tables.setdefault(json.dumps(saved), []).append(motor)
-        for text, motors in tables.items():
-            self.table("[[code.talon]]", "the code sets no gains, so they are saved on the devices")
-            self.key("devices", json.dumps(motors))
-            for name, value in json.loads(text).items():
+            tables.setdefault(tuple(saved.items()), []).append(motor)
+        for settings, motors in tables.items():
+            self.table(
+                "code.talon",
+                "the code sets no gains, so they are saved on the devices",
+                is_listed=True,
+            )
+            self.key("devices", motors)
+            for name, value in settings:
                 self.key(name, number(value), "GUESS: read it in Tuner X" * (name != "slot"))
 
     def empty_drive(self) -> None:
-        self.table("[drive]")
+        self.table("drive")
         self.comment(
             f"GUESS, all of it: no drivetrain was found, because {self.found.why_no_layout}. "
             "This one has no motors. Move the drive's motors here from the loads below."
         )
-        for name, text in (
-            ("type", '"differential"'),
-            ("motor", '"CIM"'),
-            ("gearing", "8.45"),
-            ("wheel_diameter", '"6 in"'),
-            ("wheelbase", "0.56"),
-            ("track_width", "0.56"),
-            ("left.motors", "[]"),
-            ("right.motors", "[]"),
+        for name, value in (
+            ("type", "differential"),
+            ("motor", "CIM"),
+            ("gearing", 8.45),
+            ("wheel_diameter", "6 in"),
+            ("wheelbase", 0.56),
+            ("track_width", 0.56),
+            ("left.motors", ()),
+            ("right.motors", ()),
         ):
-            self.key(name, text)
+            self.key(name, value)
 
     def mechanisms(self, machine: Machine) -> None:
         MachineWriter(self, machine, self._motor_type, self.size).write()
@@ -256,33 +256,34 @@ class Draft(Lines):
 
     def cameras(self) -> None:
         for camera in self.found.cameras[:MOST_CAMERAS]:
-            self.table("[[camera]]", camera.line)
-            self.key("name", json.dumps(one_line(camera.name), ensure_ascii=False))
-            self.key("type", f'"{camera.type}"')
+            self.table("camera", camera.line, is_listed=True)
+            self.key("name", one_line(camera.name))
+            self.key("type", camera.type)
             position, angles = camera.mounting or USUAL_CAMERA
             source = camera.source if camera.mounting else "GUESS: the code doesn't say"
-            degrees = ", ".join(f'"{round(math.degrees(angle), 3):zg} deg"' for angle in angles)
-            self.key("position", f"[{', '.join(map(number, position))}]", source)
-            self.key("rotation", f"[{degrees}]", source)
+            self.key("position", [*map(number, position)], source)
+            self.key("rotation", [degrees(angle, 3) for angle in angles], source)
             if camera.optics is not None:
                 width, height, angle = camera.optics
-                self.key("resolution", f"[{width}, {height}]", "the code's own simulation")
-                self.key("field_of_view", f'"{math.degrees(angle):.4g} deg"', "the same")
+                self.key("resolution", [width, height], "the code's own simulation")
+                self.key("field_of_view", f"{math.degrees(angle):.4g} deg", "the same")
 
     def routines(self) -> None:
         for routine in self.found.routines:
-            self.table("[[setup.routine]]", "the code has no chooser; rename this as you like")
-            self.key("name", _quoted(routine.name))
+            self.table(
+                "setup.routine", "the code has no chooser; rename this as you like", is_listed=True
+            )
+            self.key("name", one_line(routine.name))
             for topic, value in routine.put.items():
-                self.key("put", f"{{ {_quoted(topic)} = {json.dumps(value)} }}")
+                self.key("put", {one_line(topic): value})
             if routine.closed:
-                self.key("closed", json.dumps(routine.closed), "GUESS from its name")
+                self.key("closed", routine.closed, "GUESS from its name")
                 self.placed.update(routine.closed)
 
     def leftovers(self) -> None:
         left = [name for name in self.found.devices if name not in self.placed]
         if left:
-            self.lines.append("")
+            self.gap()
             self.comment("The code also makes these devices, which are connected to nothing:")
         for name in left:
             details = self.found.devices[name]
@@ -304,7 +305,8 @@ def write_draft(
     """Without a `machine`, each motor outside the drive spins a free load."""
     draft = Draft(found, files)
     draft.comment(HEADER)
-    draft.lines += ["", f"format = {FORMAT}"]
+    draft.gap()
+    draft.key("format", FORMAT)
     draft.code(real_robot_reasons, machine := machine or free_machine(found))
     draft.chassis()
     draft.gyro()
@@ -316,4 +318,4 @@ def write_draft(
     draft.cameras()
     draft.routines()
     draft.leftovers()
-    return "\n".join(draft.lines) + "\n"
+    return str(draft.document)

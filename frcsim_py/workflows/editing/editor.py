@@ -7,10 +7,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
 from frcsim_py import files
 from frcsim_py.errors import InputError
 from frcsim_py.notation import toml_text
-from frcsim_py.notation.toml_text import TomlText, written
+from frcsim_py.notation.toml_text import TomlText
 from frcsim_py.notation.units import DECIMAL
 from frcsim_py.robot.robot import Robot
 from frcsim_py.session import track
@@ -23,29 +26,31 @@ from frcsim_py.workflows.editing.trying import build
 _BUSY = threading.Lock()  # two drivers may share one file
 
 
-def _typed(text: str, old: Any) -> str:
-    """As TOML. Words need no quotes, and a bare number takes the unit that the old value had."""
+def _typed(text: str, old: Any) -> Any:
+    """Words need no quotes, and a bare number takes the unit that the old value had."""
     text = text.translate(files.TYPOGRAPHY).strip()
     unit = toml_text.WITH_UNIT.fullmatch(old) if isinstance(old, str) else None
     if unit and not re.search(r"\s\d", unit[2]) and re.fullmatch(rf"[-+]?{DECIMAL}", text):
-        return written(text + unit[2])
+        return text + unit[2]
+    if re.fullmatch(r"-?\.\d+", text):  # TOML wants a zero before the point
+        return float(text)
     try:
-        return written(toml_text.parse_value(re.sub(r"^(-?)\.(?=\d+$)", r"\g<1>0.", text)))
-    except (ValueError, RecursionError):
-        return written(text)
+        return tomlkit.value(text).unwrap()
+    except (TOMLKitError, ValueError, RecursionError):
+        return text
 
 
 def _apply(document: TomlText, box: Box, change: Change) -> None:
     if change.text is not None and box.shorthand:
         lone = {box.shorthand: document.get(box.address[:-1])}
-        document.set(box.address[:-1], written(lone))
+        document.set(box.address[:-1], lone)
     if change.text is not None:
         document.set(box.address, _typed(change.text, box.value))
     if found := document.find(box.address):
         entry = found[0]
         table = next(each for each in document.tables if any(e is entry for e in each.entries))
         if marks(table, entry):
-            entry.comment = f"{entry.comment.rstrip() or '  #'} {SETTLED[change.text is None]}"
+            entry.set_comment(f"{entry.comment.rstrip()} {SETTLED[change.text is None]}")
 
 
 def _version(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from frcsim_py.notation.section import tidy
-from frcsim_py.notation.toml_text import Address, Table, TomlText, written
+from frcsim_py.notation.toml_text import Address, Table, TomlText
 
 Identity = tuple[int, ...]  # a number for the table, after those of the tables that it is in
 OPTIONAL = {("look",), ("code",), ("setup",)}  # tables in these may come without them
@@ -95,8 +95,8 @@ def rename(tables: Mapping[Identity, Table], names: Mapping[Identity, str]) -> N
         entry = table.entry("name")
         if identity in names and entry and entry.value != names[identity]:
             changes[tidy(entry.value)] = names[identity]
-            entry.set((), written(names[identity]))
+            entry.set((), names[identity])
     for entry in (entry for table in tables.values() for entry in table.entries):
         for within, keys, name in _texts(entry.value, entry.key):
             if keys[-1] in NAMES_A_MECHANISM and tidy(name) in changes:
-                entry.set(within, written(changes[tidy(name)]))
+                entry.set(within, changes[tidy(name)])

@@ -4,6 +4,7 @@ There are three versions: `last`, which init wrote before; `own`, the user's; an
 differs between `last` and `own` is the user's work, and stays. With no `last`, all of `own` is.
 """
 
+import copy
 from collections.abc import Container, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from frcsim_py import files
 from frcsim_py.errors import InputError
-from frcsim_py.notation.toml_text import Entry, Table, TomlText
+from frcsim_py.notation.toml_text import Entry, Statement, Table, TomlText, header
 from frcsim_py.workflows.editing.matching import Identity, Matcher, rename
 from frcsim_py.workflows.editing.trying import build
 
@@ -58,8 +59,32 @@ def _content(table: Table | None) -> list[str]:
 
 
 def _title(table: Table) -> str:
-    name = table.entry("name")
-    return table.header.strip() + (f" {name.text}" if name else "")
+    name, given = table.entry("name"), table.header
+    title = str(header(given.typed_key, given.is_listed)) if given else ""
+    return title + (f" {name.text}" if name else "")
+
+
+def _with_above(entry: Entry, above: list[str]) -> Entry:
+    entry = copy.copy(entry)
+    entry.above = above
+    return entry
+
+
+def _merge_headers(last: Table, own: Statement, new: Statement) -> Statement:
+    merged = copy.deepcopy(own)
+    merged.above = _merge_lines(last.header.above if last.header else [], own.above, new.above)
+    if own.comment.strip() == last.comment.strip() != new.comment.strip():
+        merged.set_comment(new.comment)
+    return merged
+
+
+def _listed(table: Table) -> Table:
+    """One of several with its key has two brackets."""
+    if (given := table.header) is None or given.is_listed:
+        return table
+    listed = header(given.typed_key, True, given.above)
+    listed.set_comment(given.comment)
+    return replace(table, header=listed)
 
 
 class _Merge:
@@ -92,11 +117,11 @@ class _Merge:
         if new is None:
             return None if _is_same(last, own) and not _remarks(above) else own
         if _is_same(last, own) and not _is_same(last, new):
-            return replace(new, above=above)
+            return _with_above(new, above)
         if own.value != new.value and (last is None or last.value != new.value):
-            key = own.lead.strip(" \t=")
+            key = ".".join(own.typed_key)
             self.kept.append(f"{title} {key}: yours is {own.text}, and init finds {new.text}")
-        return replace(own, above=above)
+        return _with_above(own, above)
 
     def _table(self, last: Table, own: Table, new: Table) -> Table:
         title = _title(own)
@@ -115,11 +140,9 @@ class _Merge:
                 entries.insert(place, entry)
                 place += 1
             elif before.value != entry.value:
-                self.kept.append(f"{title}: you removed {entry.lead}{entry.text}")
-        comment = new.comment if own.comment.strip() == last.comment.strip() else own.comment
-        above = _merge_lines(last.above, own.above, new.above)
-        below = _merge_lines(last.below, own.below, new.below)
-        return Table(above, own.header, comment, entries, below)
+                self.kept.append(f"{title}: you removed {Entry.new(entry.typed_key, entry.value)}")
+        top = own.header and new.header and _merge_headers(last, own.header, new.header)
+        return Table(top, entries, _merge_lines(last.below, own.below, new.below))
 
     def _has_own_type(self, identity: Identity) -> bool:
         """The keys of an arm mean nothing in what the user made an elevator."""
@@ -174,15 +197,15 @@ class _Merge:
         """With the changes to these top-level tables, and to the tables in them."""
         chosen = self.own | {each: table for each, table in changes.items() if each[0] in groups}
         tables = [table for each in self._order() if (table := chosen.get(each))]
-        document, keys = TomlText(""), [table.key for table in tables]
+        document, keys = TomlText(), [table.key for table in tables]
         document.tables, document.end = tables, self.end
         for place, key in enumerate(keys):
-            if len(key) == 1 and keys.count(key) > 1 and "[[" not in tables[place].header:
-                tables[place] = replace(tables[place], header=f"[{tables[place].header.strip()}]")
+            if len(key) == 1 and keys.count(key) > 1:
+                tables[place] = _listed(tables[place])
         return str(document)
 
     def record(self, left_out: Container[int]) -> str:
-        document = TomlText("")
+        document = TomlText()
         document.tables = [table for each, table in self.new.items() if each[0] not in left_out]
         document.tables += [table for each, table in self.last.items() if each[0] in left_out]
         document.end = self.new_end

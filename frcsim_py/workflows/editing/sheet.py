@@ -27,7 +27,7 @@ def marks(table: Table, entry: Entry) -> list[str]:
     """From its own comment, or with none, from those above it and beside its table's header."""
     if entry.comment.rstrip().endswith(SETTLED) or not table.header:
         return []
-    comments = [entry.comment, *entry.above, "" if entry.comment.strip() else table.comment]
+    comments = [entry.comment, *entry.above, "" if entry.comment else table.comment]
     return list(dict.fromkeys(MARK.findall("\n".join(comments))))
 
 

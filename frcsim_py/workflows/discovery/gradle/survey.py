@@ -1,6 +1,5 @@
 """Works out the robot that a connected Java or C++ program believes it is driving."""
 
-import json
 import math
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from frcsim_py.workflows.discovery.gradle.sparks import Table
 from frcsim_py.workflows.discovery.gradle.tuner import find_tuner_swerve
 from frcsim_py.workflows.discovery.gradle.yagsl import read_yagsl_swerve
 from frcsim_py.workflows.discovery.layout import Layout
+from frcsim_py.workflows.discovery.lines import number
 from frcsim_py.workflows.discovery.probe import Inputs, Objects, Probe
 from frcsim_py.workflows.discovery.stick_probe import probe_sticks
 from frcsim_py.workflows.discovery.survey import Progress, Survey
@@ -45,25 +45,25 @@ def _name_encoders(source: Source, devices: Details) -> None:
                 details["distance_per_pulse"] = scale or math.inf
 
 
-def _toml(value: Any) -> str:
+def _rounded(value: Any) -> Any:
     if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    return f"{value:.6g}" if isinstance(value, float) else json.dumps(value)
+        return [_rounded(each) for each in value]
+    return number(value) if isinstance(value, float) else value
 
 
 def _write_tables(draft: Draft, tables: list[Table]) -> str:
     if any(map(sparks.is_spark, draft.found.devices)):
-        draft.lines.append("")
+        draft.gap()
         draft.comment(
             "halsim_ws doesn't carry a SPARK's gains, inversion or leader. Give them in "
             "[[code.spark]] tables, as docs/java-and-cpp.md shows."
         )
     for table in tables:
-        draft.table("[[code.spark]]")
-        draft.key("devices", _toml(table.devices))
+        draft.table("code.spark", is_listed=True)
+        draft.key("devices", table.devices)
         for key, value in table.keys.items():
-            draft.key(key, _toml(value), table.source)
-    return "".join(f"{line}\n" for line in draft.lines)
+            draft.key(key, _rounded(value), table.source)
+    return str(draft.document)
 
 
 class Surveyor:
