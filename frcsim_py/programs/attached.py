@@ -8,7 +8,7 @@ from pathlib import Path
 
 from frcsim_bridge import exits
 from frcsim_py.programs.descendants import MARK, hold_descendants
-from frcsim_py.programs.python import RUNS, new_scratch, start_supervisor, stop_supervisor
+from frcsim_py.programs.process import RUNS, new_scratch, start_supervisor, stop_supervisor
 from frcsim_py.programs.supervisor import Run
 
 

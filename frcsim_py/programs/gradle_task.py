@@ -10,7 +10,7 @@ from pathlib import Path
 
 from frcsim_py import files
 from frcsim_py.errors import InputError
-from frcsim_py.programs.python import new_scratch, start_supervisor, stop_supervisor
+from frcsim_py.programs.process import new_scratch, start_supervisor, stop_supervisor
 from frcsim_py.programs.supervisor import Run
 
 INIT_SCRIPT = Path(__file__).with_name("frcsim.gradle")

@@ -14,7 +14,7 @@ from frcsim_bridge.java.start import Start
 from frcsim_py import files
 from frcsim_py.errors import InputError
 from frcsim_py.programs.gradle import JavaBuild, build_java
-from frcsim_py.programs.python import Launch, RobotProcess, folder_of, new_scratch
+from frcsim_py.programs.process import Launch, RobotProcess, folder_of, new_scratch
 
 MANIFEST = "Premain-Class: frcsim.Agent\nCan-Set-Native-Method-Prefix: true\n"
 # A run is short and has one busy thread, so the quick compiler and the plain collector suit it.

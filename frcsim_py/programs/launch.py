@@ -4,8 +4,9 @@ import contextlib
 
 from frcsim_py.links.link import Link
 from frcsim_py.links.own_process import OwnProcessLink
+from frcsim_py.programs.process import Launch
 from frcsim_py.programs.projects import is_java, require_robot
-from frcsim_py.programs.python import Launch, start_python
+from frcsim_py.programs.python import start_python
 
 
 def start_program(launch: Launch) -> Link:

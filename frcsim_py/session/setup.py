@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from frcsim_py.links.link import Link
 from frcsim_py.programs.launch import start_program
-from frcsim_py.programs.python import RUNS, Launch, Printer
+from frcsim_py.programs.process import RUNS, Launch, Printer
 from frcsim_py.session.settings import Settings
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from frcsim_bridge.wire import ROLES, Control, DeviceSpec, Mode, Readings
 from frcsim_py.links.halsim_ws import HalsimLink
 from frcsim_py.links.networktables import NetworkTablesLink
 from frcsim_py.programs.launch import start_program
-from frcsim_py.programs.python import Launch
+from frcsim_py.programs.process import Launch
 from halsim_support import Program, until
 from hil_support import Controller, deployed
 from support import FRCSIM, PATIENCE, ROOT, TANK_TOML, reports, write_project

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from frcsim_py import files
-from frcsim_py.programs.python import Printer
+from frcsim_py.programs.process import Printer
 from frcsim_py.session.affinity import arrange_cores
 from frcsim_py.session.default_field import default_field
 from frcsim_py.session.session import Session

@@ -12,7 +12,7 @@ from frcsim_bridge.models.catalog import KINDS, kind_of, number_of
 from frcsim_bridge.seasons import origin_of
 from frcsim_py.links.link import Link
 from frcsim_py.programs.launch import start_program
-from frcsim_py.programs.python import Launch
+from frcsim_py.programs.process import Launch
 from frcsim_py.robot.devices import DeviceName
 from frcsim_py.robot.harness import Harness
 from frcsim_py.robot.model import Model

@@ -4,7 +4,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Sequence
 
-from frcsim_py.programs.python import Printer
+from frcsim_py.programs.process import Printer
 
 MOST_LINES, LONGEST_LINE = 150, 300
 

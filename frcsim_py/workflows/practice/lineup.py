@@ -9,7 +9,7 @@ from frcsim_py.errors import InputError
 from frcsim_py.field.frame import ALLIANCES, other_alliance
 from frcsim_py.field.origin import CORNER
 from frcsim_py.links.link import Link
-from frcsim_py.programs.python import Printer
+from frcsim_py.programs.process import Printer
 from frcsim_py.programs.running import RunningProgram
 from frcsim_py.session.entrants import MOST_PER_ALLIANCE, Entrant
 from frcsim_py.session.session import Session

@@ -10,7 +10,7 @@ from typing import NoReturn
 from frcsim_bridge.wire import STATIONS, Mode
 from frcsim_py.errors import FrcsimError, InputError
 from frcsim_py.links.pacing import Pacer
-from frcsim_py.programs.python import Printer
+from frcsim_py.programs.process import Printer
 from frcsim_py.session import real_station, telemetry, track
 from frcsim_py.session.chooser import list_choosers
 from frcsim_py.session.inputs import MoveRobot

@@ -12,7 +12,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from frcsim_py.errors import FrcsimError, RobotCodeError, SimulationError
-from frcsim_py.programs.python import Printer
+from frcsim_py.programs.process import CODE_FAILED, Printer
 from frcsim_py.session import faults, recording, variation
 from frcsim_py.session.affinity import arrange_cores
 from frcsim_py.session.session import Input, Session
@@ -148,7 +148,7 @@ def _failure(error: FrcsimError, printed: Printed) -> dict[str, Any]:
     elif printed.by_watchdog:
         message, is_sure = STUCK, False
     else:
-        message, is_sure = f"[{error.code}] {error.cause}", "code failed" in error.cause
+        message, is_sure = f"[{error.code}] {error.cause}", error.cause == CODE_FAILED
     lines = [] if error.code.startswith("start.") else list(printed.lines)  # that error says it all
     return {"error": message, "printed": lines, "retry": not is_sure}
 
