@@ -80,6 +80,11 @@ class Registry:
 
     def name_for(self, kind: str, number: int, bus: str) -> str:
         """Of a CAN device. A name with no bus goes to the first bus that the code has it on."""
+        if (address := (kind, number, bus)) not in self._names:  # A follower asks in every frame.
+            self._names[address] = self._choose_name(*address)
+        return self._names[address]
+
+    def _choose_name(self, kind: str, number: int, bus: str) -> str:
         named = device_name(kind, number, bus)
         if any(each in self.specs for each in (named, *plugged_into(named))):
             return named
@@ -107,6 +112,7 @@ class Registry:
     def wire_up(self, specs: Sequence[DeviceSpec]) -> None:
         """Take the model file's devices, in the order of their numbers in a frame."""
         self.specs = {spec.name: spec for spec in specs}
+        self._names: dict[tuple[str, int, str], str] = {}  # by kind, id and bus
         self.latest: Readings | None = None
         self._numbers: tuple[float, ...] = ()
         self._carried: list[float] = []  # added to the numbers, after `carry_back`
