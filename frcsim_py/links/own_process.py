@@ -1,4 +1,4 @@
-"""Lockstep over a plain socket, with a robot's process that frcsim started itself."""
+"""Lockstep over a plain socket or shared memory, with a process that frcsim started itself."""
 
 import contextlib
 import socket
@@ -9,8 +9,6 @@ from frcsim_bridge import wire
 from frcsim_bridge.stream import Stream
 from frcsim_py.links.link import garbled
 from frcsim_py.links.lockstep import CHECK_SECONDS, LockstepLink
-
-MOST_SELECTED = 1024  # `select` takes no higher file descriptor
 
 
 class OwnProcessLink(LockstepLink):
@@ -43,11 +41,12 @@ class OwnProcessLink(LockstepLink):
             self._listener.close()
             connection.settimeout(CHECK_SECONDS)
             self._stream = Stream(connection, self._check_alive)
+            self._stream.share_memory()
         return self._stream
 
     def _next_message(self) -> bytes:
         try:
-            return self._connected().receive()
+            return (self._stream or self._connected()).receive()
         except ConnectionError:
             pass
         except wire.WireError as error:
@@ -55,8 +54,9 @@ class OwnProcessLink(LockstepLink):
         self._await_end()
 
     def _answer(self, message: bytes) -> None:
-        stream = self._connected()
-        stream.polls = self._polls and stream.socket.fileno() < MOST_SELECTED
+        stream = self._stream or self._connected()
+        if stream.polls != self._polls:
+            stream.set_polling(self._polls)
         try:
             return stream.send(message)
         except ConnectionError:
@@ -74,7 +74,7 @@ class OwnProcessLink(LockstepLink):
         if self.process is not None:
             self.process.close(patience=2.0 if self._started else 0.0)
         if stream is not None:
-            stream.socket.close()
+            stream.close()
         self._listener.close()
 
 

@@ -1,21 +1,25 @@
-"""How a run at full speed uses the cores, on Linux.
+"""How a run at full speed uses the cores.
 
 In lockstep with one robot only one process works at a time, and waking the other on a core that has
 gone idle takes longer than the frame's own work. So if two cores are free, each process has one,
-and polls for its turn. If not, both stay on one core.
+and polls for its turn. If not, both sleep between turns, and on Linux they stay on one core.
 """
 
 import contextlib
+import math
 import os
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import psutil
+
 from frcsim_py.links.link import Link
 from frcsim_py.session.session import Session
 
 STAY = 0.25  # s between looks at how busy the computer is
+FIRST_STAY = 0.1  # s: Windows counts its cores' time in ticks of 16 ms
 ROAM = 0.005  # s in which the system may move the run to a less busy core
 
 
@@ -29,13 +33,48 @@ def _status(thread: Path) -> list[str]:
     return (thread / "stat").read_text().rpartition(")")[2].split()
 
 
-class _Cores:
+def _quota() -> float:
+    """How many cores' worth of time a container allows."""
+    try:
+        allowed, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        return int(allowed) / int(period)
+    except (OSError, ValueError):  # With no limit, it says "max".
+        return math.inf
+
+
+def _whole_cores() -> int:
+    """The two threads of one core share its power, so one that polls would slow the other."""
+    return psutil.cpu_count(logical=False) or 1
+
+
+class _WindowsCores:
+    """Windows says only how busy its cores have been, and a core that polls looks busy."""
+
+    def __init__(self, session: Session, link: Link) -> None:
+        self.link, self.polls, self.due = link, False, time.perf_counter() + FIRST_STAY
+        self.threads = psutil.cpu_count() or 1
+        # One is left over, since other work could not be seen on cores that polling has filled.
+        self.cores = min(_whole_cores(), self.threads - 1)
+        psutil.cpu_percent()  # Each call measures from the one before.
+        session.observers.append(self)
+
+    def __call__(self, session: Session) -> None:
+        if (now := time.perf_counter()) >= self.due:
+            self.due = now + STAY
+            others = self.threads * psutil.cpu_percent() / 100 - (2 if self.polls else 1)
+            self.polls = round(self.cores - max(others, 0)) >= 2
+            self.link.set_polling(self.polls)
+
+
+class _LinuxCores:
     def __init__(self, session: Session, link: Link, robot_process: int) -> None:
         self.link, self.processes = link, (os.getpid(), robot_process)
         self.due, self.is_confined = 0.0, False
         self.all_cores: set[int] = set()
+        self.cores = 0.0  # how many there are to work with
         if sys.platform == "linux":
             self.all_cores = os.sched_getaffinity(0)
+            self.cores = min(len(self.all_cores), _whole_cores(), _quota())
             session.observers.append(self)
             session.resources.callback(self._confine, self.all_cores)
             # Each loop wakes WPILib's watchdog several times. As a batch thread, it waits its turn.
@@ -50,10 +89,10 @@ class _Cores:
                 with contextlib.suppress(OSError):
                     os.sched_setaffinity(int(thread.name), cores)
 
-    def _free_cores(self) -> int:
+    def _free_cores(self) -> float:
         threads = [each for process in self.processes for each in _threads(process)]
         running = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[0])
-        return len(self.all_cores) - running + sum(_status(each)[0] == "R" for each in threads)
+        return self.cores - running + sum(_status(each)[0] == "R" for each in threads)
 
     def __call__(self, session: Session) -> None:
         if (now := time.perf_counter()) < self.due:
@@ -72,5 +111,9 @@ class _Cores:
 def arrange_cores(session: Session) -> None:
     """Several programs can work at once, so they are left to spread out."""
     link, *others = [player.link for player in session.players if player.has_code]
-    if not others and link.process is not None:
-        _Cores(session, link, link.process.id)
+    if others or link.process is None:
+        return
+    if sys.platform == "win32":
+        _WindowsCores(session, link)
+    else:
+        _LinuxCores(session, link, link.process.id)
