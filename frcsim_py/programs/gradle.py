@@ -62,7 +62,7 @@ class _Extension(BaseModel):
 
 
 class _Program(BaseModel):
-    """As frcsim.gradle writes it."""
+    """The built program, as frcsim.gradle describes it."""
 
     main_class: Annotated[str, Field(validation_alias="mainClassName")]
     native_folder: Annotated[Path, Field(validation_alias="libraryDir")]

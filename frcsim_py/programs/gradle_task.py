@@ -54,7 +54,10 @@ def _gradle(project: Path) -> list[str]:
 
 
 def _run(command: list[str], project: Path, jdk: Path) -> tuple[int, str]:
-    """Its status and output. The supervisor ends every JVM of the build, even if we are killed."""
+    """Gives the command's exit status and output.
+
+    The supervisor ends every JVM of the build, even if frcsim is killed.
+    """
     process = start_supervisor(
         Run(str(project), new_scratch(), None, command, os.getpid()),
         cwd=project,
@@ -73,7 +76,7 @@ def _run(command: list[str], project: Path, jdk: Path) -> tuple[int, str]:
 
 
 def _shorten(text: str) -> str:
-    """Without the stack of Gradle's own code. The first errors matter most."""
+    """Gradle's first lines, which matter most, without the stack of its own code."""
     lines = [line for line in text.strip().split("\n") if line and not line.startswith("\tat ")]
     more = [f"... and {len(lines) - MOST_LINES} more lines"] if len(lines) > MOST_LINES else []
     return "\n".join([line[:500] for line in lines[:MOST_LINES]] + more)

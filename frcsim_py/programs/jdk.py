@@ -25,7 +25,10 @@ def wpilib_folder(year: str) -> Path:
 
 
 def _jdk_on_path() -> Path | None:
-    """Its `java` is asked, since on Windows and macOS that is often a stub in another folder."""
+    """The JDK that the PATH's `java` says it belongs to.
+
+    On Windows and macOS that `java` is often a stub in another folder.
+    """
     if java := shutil.which("java"):
         with contextlib.suppress(OSError, subprocess.TimeoutExpired):
             command = [java, "-XshowSettings:properties", "-version"]
@@ -36,7 +39,10 @@ def _jdk_on_path() -> Path | None:
 
 
 def _version(jdk: Path) -> int:
-    """Such as 17. It is 0 for a folder with no compiler, and 1 for Java 8, which is named 1.8."""
+    """A JDK's major version, such as 17.
+
+    It is 0 for a folder with no compiler, and 1 for Java 8, which is named 1.8.
+    """
     with contextlib.suppress(OSError):
         found = re.search(rb'JAVA_VERSION="(\d+)', (jdk / "release").read_bytes())
         if found and program_of(jdk, "javac").is_file():

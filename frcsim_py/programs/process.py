@@ -111,7 +111,7 @@ class RobotProcess:
 
     @property
     def id(self) -> int:
-        """Of the robot's own process; of its supervisor, before that has started it."""
+        """The robot's process id, or its supervisor's until that has started the robot."""
         with contextlib.suppress(OSError, ValueError):
             return int(Path(self._run.scratch, supervisor.PID_FILE).read_text())
         return self._supervisor.pid

@@ -26,7 +26,7 @@ def is_java(project: Path) -> bool:
 
 
 def require_robot(project: Path) -> None:
-    """One that frcsim can start."""
+    """Refuse a folder that holds no robot that frcsim can start."""
     if is_java(project) or (project / "robot.py").is_file():
         return
     if is_gradle_project(project):

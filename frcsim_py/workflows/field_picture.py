@@ -34,7 +34,7 @@ def _corners(solid: dict[str, Any]) -> Any:
 
 
 def field_drawing(scenery: dict[str, Any], pieces: Sequence[Sequence[float]]) -> dict[str, Any]:
-    """Its outlines, for the macro `field` in trials/plots.html."""
+    """The field's outlines, for the macro `field` in trials/plots.html."""
     (length, width), height = scenery["size"], scenery["robots"][0]["size"][2]
     solids = []
     for corners in sorted(map(_corners, scenery["solids"]), key=lambda each: each[:, 2].max()):

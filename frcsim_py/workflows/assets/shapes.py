@@ -58,7 +58,7 @@ def chassis(model: Model) -> Iterator[trimesh.Trimesh]:
 
 
 def moving(item: AnyMechanism, robot_width: float) -> list[trimesh.Trimesh]:
-    """In the mechanism's own frame."""
+    """The meshes of a mechanism's moving part, in its own frame."""
     if isinstance(item, Arm):
         beam = box((item.length, 0.05, 0.05), ACCENT, (item.length / 2, 0, 0))
         return [beam, drum(0.045, 0.1, DARK)]
@@ -76,7 +76,7 @@ def moving(item: AnyMechanism, robot_width: float) -> list[trimesh.Trimesh]:
 
 
 def rails(item: Elevator) -> Iterator[trimesh.Trimesh]:
-    """In the frame of its carriage at zero travel."""
+    """An elevator's fixed rails, in the frame of its carriage at zero travel."""
     middle, length = sum(item.range) / 2, item.range[1] - item.range[0] + 0.2
     for y in (-0.14, 0.14):
         at = (middle * math.sin(item.cant), y, middle * math.cos(item.cant))

@@ -33,7 +33,7 @@ def _matrix(placement: Placement) -> Any:
 
 
 def _starts(robot: Robot) -> tuple[dict[str, Placement], list[tuple[float, Placement]]]:
-    """Of the chassis and each mechanism, by name; and of each wheel, with its radius."""
+    """The starting places of the chassis and mechanisms by name, and of the wheels with radii."""
     drawn = track.describe_robot(robot)
     rows = [drawn["start"][at : at + 7] for at in range(0, len(drawn["start"]), 7)]
     back = inverse(robot.placement())

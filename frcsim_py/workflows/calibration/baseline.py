@@ -33,7 +33,7 @@ class Feedforward:
     offset: float | None  # an arm's angle at its sensor's zero; None if gravity is constant
 
     def simulate(self, run: Run, column: int) -> list[float]:
-        """Exactly between samples, with friction that holds it still below kS."""
+        """One gearbox's speeds, solved exactly between samples. Below kS, friction holds it."""
         speed, start = float(run.start_speed[column]), float(run.position[0, column])
         speeds, position = [speed], start
         decay = math.exp(-run.period * self.velocity / self.acceleration)

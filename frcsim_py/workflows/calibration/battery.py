@@ -32,7 +32,7 @@ class Drain(NamedTuple):
     held_out: Array  # 1 or 0
 
     def error(self, model: Model) -> float:
-        """Root mean square, on what is held out."""
+        """The model's root mean square error in volts, on the samples that are held out."""
         expected = self.columns @ [each.start for each in parameters(model)]
         return float(np.sqrt(np.average((expected - self.voltage) ** 2, weights=self.held_out)))
 

@@ -36,7 +36,7 @@ class Estimate:
 
     @property
     def uncertainties(self) -> Values:
-        """Standard deviations."""
+        """Each value's standard deviation."""
         return dict(zip(self.values, np.sqrt(np.diag(self.covariance)).tolist(), strict=True))
 
     def add(self, parameter: Parameter, value: float, deviation: float) -> None:
@@ -151,7 +151,7 @@ class Linearised:
         )
 
     def covariance(self, chosen: Sequence[Parameter]) -> Array:
-        """In typical changes."""
+        """The covariance of these parameters, each in units of its typical change."""
         return block_covariance(self.matrix(chosen), self.errors, self.times)
 
     def _are_sure(self, chosen: Sequence[Parameter], values: Values) -> bool:
@@ -172,7 +172,7 @@ class Linearised:
         return taken
 
     def partners(self, held: Parameter, fitted: Sequence[Parameter]) -> list[Parameter]:
-        """Those that between them can mimic this one; none if it has an effect of its own."""
+        """The fitted parameters that together can mimic a held one, if any can."""
         column, matrix = self.columns[held], self.matrix(fitted)
         if not fitted or (size := np.linalg.norm(column)) < 1:
             return []
@@ -186,7 +186,10 @@ class Linearised:
 def _ordinary_causes(
     values: Values, first: Sequence[Parameter], unknown: Sequence[Parameter]
 ) -> tuple[list[Parameter], list[Parameter]]:
-    """Of each pair with the same effect, the one to leave alone; and then what is left to fit."""
+    """Of each pair with the same effect, this chooses one to leave alone.
+
+    It gives those, and then the parameters that are left to fit.
+    """
     by_name, ruled_out, free = {each.name: each for each in unknown}, [], list(first)
     for each in first:
         if each.otherwise and (other := by_name.get(each.otherwise.name)):

@@ -36,7 +36,10 @@ def regress(columns: Array, wanted: Array, times: Array) -> tuple[Array, Array]:
 
 
 def motor_resistance(part: Part, runs: Sequence[Run], latency: float) -> tuple[float, float] | None:
-    """From V = I·R + k·v, while the motors drive. A SPARK reports no current while it brakes."""
+    """The ohms and their deviation, from V = I·R + k·v while the motors drive.
+
+    Braking is left out, since a SPARK reports no current then.
+    """
     rows, start = [np.empty((0, 4))], 0.0
     for run in (each for each in runs if each.current is not None):
         assert run.current is not None
@@ -82,7 +85,10 @@ def _passes(
 def rolling_diameter(
     part: DrivePart, runs: Sequence[Run], logs: Sequence[RobotLog]
 ) -> tuple[float, float] | None:
-    """In each pass before a camera, the scale that best lays the wheels' path on the camera's."""
+    """The wheels' true diameter and its deviation, if the cameras show it.
+
+    Each pass before a camera gives the scale that best lays the wheels' path on the camera's.
+    """
     cameras, scales = {log.file: log.vision for log in logs}, []
     for run in runs:
         for camera in cameras[run.file]:

@@ -9,7 +9,7 @@ from frcsim_py.world.checks import Array
 
 
 def chassis_speeds(drive: AnyDrive, speeds: Array, angles: Array | None) -> Array:
-    """Forwards, leftwards and anticlockwise, by least squares, for each row of wheel speeds."""
+    """For each row of wheel speeds, the chassis's speed forwards, leftwards and anticlockwise."""
     if isinstance(drive, Swerve):
         places = [module.position for module in drive.module]
         rows = [(1.0, 0.0, -y) for _, y in places] + [(0.0, 1.0, x) for x, _ in places]

@@ -56,7 +56,7 @@ def implausible(place: str, cause: str) -> InputError:
 
 
 def changes_to(model: Model, values: Mapping[Parameter, float]) -> dict[Path, Any]:
-    """By the model's keys. One parameter moves all of a swerve's modules, in proportion."""
+    """The values by the model's keys. One parameter scales all of a swerve's module places."""
     changes: dict[Path, Any] = {each.path: values[each] for each in values if each.path}
     if (factor := changes.pop(MODULES, None)) is not None:
         assert isinstance(model.drive, Swerve)

@@ -85,7 +85,7 @@ class Part:
         return parameter.name.lower() in self.hold or parameter.key in self.hold
 
     def motors_in(self, log: RobotLog) -> list[MotorLog]:
-        """One for each gearbox, or none. The log may have only one for them all."""
+        """Its logged motor for each gearbox, or none. One motor may stand for them all."""
         motors = log.motors_of(self.name)
         return motors * self.gearboxes if len(motors) == 1 else motors
 

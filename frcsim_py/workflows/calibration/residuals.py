@@ -46,7 +46,7 @@ class Residuals:
     _latest: dict[frozenset[object], list[Motion] | None] = field(default_factory=dict)
 
     def _simulate(self, values: Values) -> list[Motion] | None:
-        """None if these values make no robot. The last few results are kept."""
+        """Each run's motion, or None if these values make no robot. The last few are cached."""
         key = frozenset(item for item in values.items() if item[0] not in OF_THE_LOG)
         if key not in self._latest:
             self._latest = dict(list(self._latest.items())[-20:])
@@ -65,7 +65,10 @@ class Residuals:
         return np.arange(first, end)
 
     def _turn_errors(self, run: Run, motion: Motion, errors: Array, values: Values) -> Array:
-        """Less what the wheels' own errors explain, which leaves the geometry and the slip."""
+        """The errors in the rate of turn, less what the wheels' own errors explain.
+
+        What is left comes from the geometry and the slip.
+        """
         if run.heading is None or motion.pose is None or not run.turns:
             return np.empty(0)
         latency, window = values.get(LATENCY, run.lag), values.get(WINDOW, run.lag)
@@ -100,7 +103,7 @@ class Residuals:
             self.scales = np.repeat(np.maximum(spreads, floors), [len(each) for each in groups])
 
     def times(self) -> Array:
-        """Of each residual, with the runs laid end to end."""
+        """The time of each residual, with the runs laid end to end."""
         speeds, turns, start = [], [], 0.0
         for run in self.runs:
             speeds.append(np.repeat(start + run.time[run.scored], run.volts.shape[1]))

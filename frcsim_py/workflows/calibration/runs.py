@@ -60,7 +60,10 @@ class Run:
 
     @cached_property
     def start_speed(self) -> Array:
-        """From near rest, a sensor's average would take in the start that is about to come."""
+        """The speed at which a simulation of the run begins.
+
+        Near rest the lag is not taken out, since that would bring in the start that is to come.
+        """
         first, still = self.velocity[0], max(3 * noise_of(self.velocity), LEAST_SPEED)
         if self.starts_in_motion:
             return np.asarray(self.speed[0])
@@ -93,7 +96,7 @@ def motion_of(motor: MotorLog) -> Series:
 
 
 def _columns(series: Sequence[Series | None], times: Array) -> Array | None:
-    """None unless there is one for each."""
+    """A column for each series at these times, or None if any series is missing."""
     whole = [each.interpolated(times) for each in series if each is not None]
     return np.column_stack(whole) if whole and len(whole) == len(series) else None
 

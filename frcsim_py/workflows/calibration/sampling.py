@@ -34,7 +34,7 @@ def smoothed(values: Array, seconds: float, period: float) -> Array:
 
 
 def widened(mask: Mask, seconds: float, period: float) -> Mask:
-    """Also true for this long before and after each true sample."""
+    """The mask, made true for this long before and after each true sample too."""
     return np.asarray(maximum_filter1d(mask, 2 * round(seconds / period) + 1))
 
 
@@ -52,7 +52,7 @@ def pieces_of(mask: Mask, most_samples: float) -> Iterator[slice]:
 
 
 def sensed(values: Array, latency: float, window: float, period: float) -> Array:
-    """As a sensor gives them: a moving average over `window`, whose middle is `latency` ago."""
+    """The values as a sensor gives them: an average over `window`, centred `latency` ago."""
     places = (np.linspace(-window / 2, window / 2, TAPS) - latency) / period
     reach = int(abs(places).max()) + 1
     before, share = np.divmod(places + reach, 1.0)
@@ -63,7 +63,10 @@ def sensed(values: Array, latency: float, window: float, period: float) -> Array
 
 
 def updates_of(position: Series) -> Series:
-    """Without repeats: code may log every 20 ms what its controller reports only every 250."""
+    """The series without repeated values.
+
+    Code may log every 20 ms what its controller reports only every 250 ms.
+    """
     is_new = np.append(True, np.diff(position.values) != 0)
     is_new[1:] |= np.diff(position.time) > LONGEST_LAG  # where logging starts again
     return Series(position.time[is_new], position.values[is_new], position.source)

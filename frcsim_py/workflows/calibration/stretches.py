@@ -80,7 +80,10 @@ def _path_is_known(run: Run, part: DrivePart) -> Mask:
 
 
 def _before_a_crash(test: Run, moving: Mask) -> Mask:
-    """In a test the volts only hold or rise, so if it slows down it has hit something."""
+    """The samples of a test before it hits anything.
+
+    A test's volts only hold or rise, so if it slows down it has hit something.
+    """
     speed = abs(smoothed(test.speed, SMOOTHING, test.period)).mean(axis=1)
     volts, fastest = abs(test.volts).mean(axis=1), np.maximum.accumulate(speed * moving)
     has_slowed = (speed < CRASH * fastest) & (fastest > speed.max() / 2)

@@ -36,7 +36,10 @@ def _has_launcher(found: Survey) -> bool:
 def survey_best_path(
     launch: ProbeLaunch, progress: Progress, printed: Callable[[], Sequence[str]]
 ) -> tuple[Survey, list[str]]:
-    """Also tries the real-robot path if the usual one falls short. Gives the reasons, if it won."""
+    """Surveys the code as in simulation, and as on a real robot if that falls short.
+
+    It gives the better survey, and the reasons if that is the real robot's.
+    """
     first, second = (
         Surveyor(replace(launch, real_robot=is_real), progress, Restarter(printed), [])
         for is_real in (False, True)

@@ -119,7 +119,7 @@ def write_model(
     progress: Progress,
     link: "HalsimLink | None" = None,
 ) -> Written:
-    """With `link`, the user starts the program. Without, we do."""
+    """Probes the code and writes its model. With `link`, the user starts the program."""
     if link is None:
         require_robot(project)
     files.check_new(output, OTHER_NAME)

@@ -62,7 +62,7 @@ class Inputs:
     autonomous: bool = False
 
     def joysticks(self, held: "Inputs") -> dict[int, Joystick]:
-        """With what is `held` besides."""
+        """The controllers with these inputs, and with those of `held` besides."""
         joysticks: dict[int, Joystick] = {}
         for (port, axis), value in (held.sticks | self.sticks).items():
             joysticks.setdefault(port, Joystick()).axes[axis] = value

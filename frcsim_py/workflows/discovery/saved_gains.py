@@ -33,7 +33,7 @@ def forget_unknown_gearing(layout: Layout, devices: Details) -> None:
 
 
 def saved_settings(layout: Layout, devices: Details, gearing: float) -> dict[str, SavedSettings]:
-    """By device. `gearing` is the steering's."""
+    """The assumed settings of each Talon in the drive. `gearing` is the steering's."""
     steering = {motor: each.steer for each in layout.modules for motor in each.steer.motors}
     found: dict[str, SavedSettings] = {}
     for motor in (name for axis in layout.axes() for name in axis.motors):

@@ -86,7 +86,7 @@ def _watch_at_rest(probe: Probe) -> tuple[bool, bool]:
 
 
 def _controls() -> list[Inputs]:
-    """In WPILib 2027 the right bumper is the eleventh button."""
+    """Each button and stick of two controllers. In WPILib 2027 the right bumper is the 11th."""
     buttons = [Inputs(button=button) for button in product((0, 1), range(1, 12))]
     return buttons + [Inputs({stick: 0.8}) for stick in product((0, 1), range(6))]
 

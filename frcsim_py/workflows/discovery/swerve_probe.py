@@ -94,7 +94,7 @@ def _find_motors(probe: Probe, straight: list[float]) -> list[Axis] | str:
 
 
 def _steer_gearing(probe: Probe, steer: Axis, straight: list[float]) -> float | None:
-    """For a loop closed on the rotor: how far it must turn before the motor stops pushing."""
+    """The gearing of a loop on the rotor, from how far that turns before the motor stops."""
     motor, inverted = next(iter(steer.motors.items()))
     if motor not in probe.sensors():
         return None

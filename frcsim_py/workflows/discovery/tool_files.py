@@ -109,7 +109,7 @@ class Document:
         return node
 
     def flag(self, *keys: str) -> bool | None:
-        """Also as people type it: "true", or 1."""
+        """A true or false value, which people may also type as "true" or 1."""
         words = {"true": True, "1": True, "false": False, "0": False}
         return words.get(str(self.get(*keys)).strip().lower())
 

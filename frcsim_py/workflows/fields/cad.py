@@ -65,7 +65,7 @@ class Part:
 
 
 def plain_name(name: str) -> str:
-    """Without a copy's number, or the characters that AdvantageScope's loader changes."""
+    """The name without a copy's number, or the characters that AdvantageScope's loader changes."""
     return re.sub(r"(_<?\d+>?)+$", "", re.sub(r"[\[\].:/]", "", re.sub(r"\s", "_", name)))
 
 

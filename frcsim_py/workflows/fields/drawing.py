@@ -41,7 +41,7 @@ def _is_drawn(part: Part, size: tuple[float, float]) -> bool:
 
 
 def light_model(parts: Sequence[Part], size: tuple[float, float]) -> bytes:
-    """As a .glb file. It has no normals, so each triangle is shaded flat."""
+    """The content of a .glb file. It has no normals, so each triangle is shaded flat."""
     coarse, scene = cache(_coarse), trimesh.Scene()
     by_color: dict[Color, list[tuple[Array, Faces]]] = defaultdict(list)
     for part in parts:

@@ -48,7 +48,10 @@ def _thickened(points: Array) -> Array:
 
 
 def main_corners(points: Array, most: int) -> Array:
-    """From a few of them, it keeps adding the corner that is furthest outside."""
+    """At most this many points whose hull is nearly that of them all.
+
+    It begins with a few, and keeps adding the one that is furthest outside.
+    """
     points = _thickened(points)
     points = points[ConvexHull(points, qhull_options="QJ").vertices]
     centered = points - points.mean(axis=0)
@@ -122,7 +125,7 @@ class RealField:
         return np.asarray((np.abs(points[:, :2] - self.half) < self.half).all(axis=1))
 
     def strays(self, hull: Hull) -> float:
-        """Weighted by where that is. Hiding a tag counts as a great fault."""
+        """The hull's greatest weighted distance. Hiding a tag counts as the worst of all."""
         if self.covers(hull).any():
             return FURTHEST
         _, distances, weights = self.distances(hull)
@@ -178,7 +181,7 @@ def _convex_pieces(parts: Sequence[Part], real: RealField) -> Iterator[Hull]:
 
 
 def gaps(bounds: Array, others: Array) -> Array:
-    """From a box to each of some others, along the axis on which it is greatest."""
+    """The gap from a box to each of some others, along the axis on which it is greatest."""
     return np.asarray(np.maximum(others[:, 0] - bounds[1], bounds[0] - others[:, 1]).max(axis=1))
 
 

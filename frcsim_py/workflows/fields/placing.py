@@ -49,7 +49,10 @@ def _bounds(parts: Sequence[Part]) -> Array:
 
 
 def _upright(parts: Sequence[Part], size: tuple[float, float]) -> Array:
-    """In metres, with z up and the carpet's top at 0. A field is less tall than it is wide."""
+    """The matrix that puts the model in metres, with z up and the carpet's top at 0.
+
+    Up is the shortest side, since a field is less tall than it is wide.
+    """
     low, high = _bounds(parts)
     longest, up = max((high - low).max(), 1e-9), int((high - low).argmin())
     unit = min(UNITS, key=lambda each: abs(math.log(each * longest / size[0] / USUAL_LENGTH)))

@@ -25,7 +25,7 @@ def is_solid(part: Part, size: tuple[float, float]) -> bool:
 
 
 def loose_names(parts: Sequence[Part], size: tuple[float, float]) -> set[str]:
-    """Of the small parts that lie on the carpet in several places, and touch nothing large."""
+    """The names of small parts that lie on the carpet in several places, touching nothing large."""
     solid = [part for part in parts if is_solid(part, size)]
     bounds = np.reshape([part.bounds for part in solid], (-1, 2, 3))
     touching = [np.flatnonzero(gaps(each, bounds) < TOUCHING) for each in bounds]

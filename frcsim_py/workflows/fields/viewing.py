@@ -71,7 +71,7 @@ def _stamp(path: Path) -> tuple[int, int] | None:
 
 
 def show_field(name: str, note: Callable[[str], object]) -> NoReturn:
-    """Until Ctrl-C. After a mistake the page keeps the last good field, and shows the message."""
+    """It runs until Ctrl-C. After a mistake the page shows the message over the last good field."""
     path, shown, saves = find_field(name), None, 0
     if not path.is_file():
         raise InputError("file.missing", str(path), "There is no such file.", "Check the path.")

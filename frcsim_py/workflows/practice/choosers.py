@@ -55,7 +55,7 @@ class Choosers:
         }
 
     def describe(self) -> list[dict[str, Any]]:
-        """Those with "auto" in their name come first."""
+        """The choosers for the page. Those with "auto" in their name come first."""
         shown = self._active | {table: self._chosen[table] for table in self._sent_at}
         options = self.player.program.choosers
         return [

@@ -100,7 +100,7 @@ class History:
         self._lines.append(line)
 
     def matches(self, project: str, driver: str) -> list[dict[str, Any]]:
-        """One driver's latest with one robot on this field, oldest first."""
+        """One driver's latest matches with one robot on this field, oldest first."""
         wanted = (project, driver.casefold(), self.field)
         found = [
             line

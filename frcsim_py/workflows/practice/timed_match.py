@@ -46,11 +46,11 @@ class TimedMatch:
 
     @property
     def is_time_up(self) -> bool:
-        """From then on, only the grace is left, in which pieces in the air still count."""
+        """Whether the last period has ended. Pieces in the air still count for a while."""
         return self.elapsed >= self.ends[-2][0]
 
     def mode(self) -> Mode | None:
-        """None once it is over."""
+        """The mode that the field gives the robots now, or None once the match is over."""
         return next((ROBOT_MODES[mode] for end, mode in self.ends if self.elapsed < end), None)
 
     def driver(self, seat: Seat) -> str:

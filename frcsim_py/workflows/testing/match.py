@@ -83,7 +83,7 @@ class Match:
 
     @property
     def fouls(self) -> list[dict[str, Any]]:
-        """Those that the robot has committed, as the summary gives them."""
+        """The fouls that the robot has committed, as the summary gives them."""
         robot = self.session.players[0].robot
         calls = fouls_of(self.session, robot.alliance)
         return [call for call in calls if call["robot"] == robot.name]

@@ -22,7 +22,7 @@ class Mechanism(NamedTuple):
 
 
 class Shot(NamedTuple):
-    """As in the summary's `shots`."""
+    """One launched piece, as in the summary's `shots`."""
 
     time: float
     pose: geometry.Pose2d  # the robot's
@@ -76,7 +76,7 @@ class Robot:
 
     @property
     def speeds(self) -> kinematics.ChassisSpeeds:
-        """In the robot's own frame."""
+        """Its true speeds, in its own frame."""
         return kinematics.ChassisSpeeds(*self._robot.chassis_speeds())
 
     @property
@@ -136,15 +136,15 @@ class Robot:
         self._session.apply(faults.Shove(0, *change))
 
     def kill_motor(self, device: str) -> None:
-        """Such as "pwm:0". It neither drives nor brakes."""
+        """Make a motor, such as "pwm:0", neither drive nor brake."""
         self._session.apply(faults.KillMotor(0, str(device)))
 
     def freeze_encoder(self, device: str) -> None:
-        """Such as "encoder:0", or "sparkmax:5" for a motor's own."""
+        """Stop an encoder counting: "encoder:0", say, or "sparkmax:5" for a motor's own."""
         self._session.apply(faults.FreezeEncoder(0, str(device)))
 
     def drift_gyro(self, rate: float) -> None:
-        """In rad/s, counter-clockwise."""
+        """Make the gyro drift by this many rad/s, counter-clockwise."""
         self._session.apply(faults.DriftGyro(0, checks.number(rate, "rate")))
 
     def weaken_battery(self, voltage: float = 11.8, resistance: float = 0.035) -> None:

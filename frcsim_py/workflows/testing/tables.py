@@ -39,7 +39,7 @@ def subscribe(session: Session, name: str) -> None:
 
 
 def type_of(session: Session, name: str) -> str | None:
-    """In which the code publishes or reads this topic, if it does."""
+    """The type in which the code publishes or reads this topic, if it does."""
     player = session.players[0]
     if topic_type(player, name) is None:
         if player.link.real_time:
@@ -61,7 +61,7 @@ def decode(value: wire.NamedValue) -> Any:
 
 
 def encode(name: str, value: Any, wanted: str | None) -> wire.NamedValue:
-    """In the `wanted` type. With none, every number is a double, as on the SmartDashboard."""
+    """The value in the `wanted` type. With none, a number is a double, as on the SmartDashboard."""
     is_list = isinstance(value, list | tuple)
     for kinds, kind in TYPES:
         if all(isinstance(item, kinds) for item in (value if is_list else [value])):

@@ -43,7 +43,7 @@ def _is_idle(row: Row) -> bool:
 
 
 def _is_meant_to_idle(nominal: Mapping[str, Row]) -> bool:
-    """As is the "None" that PathPlanner puts in every chooser."""
+    """Whether a routine does nothing and says so, as PathPlanner's "None" does."""
     return all(
         IDLE_NAME.fullmatch(re.sub("[^a-z]", "", (row["auto"] or "").lower()))
         and not row["error"]

@@ -30,7 +30,10 @@ def fitted_keys(model: Model) -> dict[str, tuple[float, float]]:
 
 
 def _normal(model: Model, chance: random.Random) -> dict[str, float]:
-    """In standard deviations. With correlations Q·Λ·Qᵀ, Q·√Λ times independent draws has them."""
+    """A random draw for each fitted key, in standard deviations.
+
+    With correlations Q·Λ·Qᵀ, Q·√Λ times independent draws has those correlations.
+    """
     found: dict[str, float] = {}
     for table in model.fitted:
         sizes, axes = np.linalg.eigh(table.correlations)

@@ -25,7 +25,7 @@ NAMES_WITHIN = {
 
 
 def own_files(folder: Path) -> list[Path]:
-    """Those that a campaign wrote, by their paths within it. People may have added others."""
+    """The files that a campaign wrote, by their paths within it. People may have added others."""
     found = [Path(name) for name in (JOURNAL, *REPORTS.values()) if (folder / name).is_file()]
     for name, pattern in NAMES_WITHIN.items():
         paths = sorted(folder.glob(f"{name}/*"))
@@ -44,7 +44,7 @@ def link(source: Path, target: Path) -> None:
 
 
 def _line(document: object) -> bytes:
-    """With a checksum, so that a line that was cut short or edited just runs again."""
+    """A line with a checksum, so that a trial whose line was cut short or edited runs again."""
     text = json.dumps(document).encode()
     return b"\n%08x %b" % (zlib.crc32(text), text)
 

@@ -42,7 +42,7 @@ def _from_the_corner(row: Row, origin: Origin) -> Row:
 
 
 def paths(rows: Sequence[Row], origin: Origin) -> Row | None:
-    """One alliance's, on the part of the field that they cover. The first row is the nominal."""
+    """One alliance's paths, on the part of the field that they cover. The nominal comes first."""
     nominal, *varied = (_from_the_corner(row, origin) for row in rows[: MOST_PATHS + 1])
     shown = sorted(varied, key=lambda row: bool(row["failures"]))
     points = np.array([point for row in (nominal, *shown) for point in row["path"]])

@@ -19,7 +19,7 @@ MOST_BYTES_SENT = 50_000_000
 
 
 def list_files(project: Path, model: Path, field: Path) -> dict[str, Path]:
-    """By their names in an archive."""
+    """The files that a trial needs, by their names in an archive."""
     return {"model.toml": model, "field.toml": field} | _files_in(project, "project")
 
 

@@ -96,7 +96,7 @@ class ResultsFolder:
         return sorted((path for path in named if path.is_dir()), key=_number, reverse=True)
 
     def journals(self) -> list[Journal]:
-        """Of every campaign, the newest first."""
+        """Every campaign's journal, the newest first."""
         return [Journal(folder) for folder in self._folders() if (folder / JOURNAL).is_file()]
 
     def _new_folder(self, when: float) -> Path:

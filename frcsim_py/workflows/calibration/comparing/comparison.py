@@ -48,7 +48,7 @@ class Stretch:
 
     @property
     def distance(self) -> float:
-        """Along the real robot's path."""
+        """The length of the real robot's path, in metres."""
         path = self.truth.path[:, :2]
         points = np.vstack([path[:: round(STRIDE / self.run.period)], path[-1]])
         return float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
@@ -77,7 +77,7 @@ def _collisions(log: RobotLog, part: DrivePart) -> Iterator[tuple[float, float]]
 
 
 def _joined(runs: Sequence[Run], log: RobotLog, part: DrivePart, seconds: float) -> list[Run]:
-    """Those that follow each other with nothing left out between, cut afresh to this length."""
+    """Joins the runs that have no gap between them, and cuts them again to this length."""
     pieces: list[Run] = []
     for whole in stretches.whole_runs(log, part, [*log.tests, *log.enabled]):
         is_kept = np.zeros(len(whole.volts), bool)

@@ -69,7 +69,7 @@ def as_document(comparison: Comparison) -> Document:
 
 
 def cells_of(row: Document) -> list[str]:
-    """Under `HEADINGS`."""
+    """One stretch's row of the table, with a text for each of `HEADINGS`."""
     parting = row["parting"]
     return [
         f"{row['start']:.1f} s",

@@ -34,7 +34,7 @@ def placed(path: Array, start: Array) -> Array:
 
 
 def reckoned(run: Run, drive: AnyDrive) -> Array:
-    """By the wheels' distances and the gyro, from 0, 0, 0, as WPILib's odometry does it."""
+    """The path from 0, 0, 0 that the wheels and the gyro give, as in WPILib's odometry."""
     angles = None if run.angles is None else (run.angles[1:] + run.angles[:-1]) / 2
     steps = odometry.chassis_speeds(drive, np.diff(run.position, axis=0), angles)
     heading = np.append(0.0, np.cumsum(steps[:, 2]))

@@ -51,7 +51,7 @@ def _document(text: str, file: str) -> dict[str, Any]:
 
 
 def _units(document: dict[str, Any], file: str) -> tuple[Unit | None, Unit | None]:
-    """Of the numbers as the tools take them, and as they would be without `unitsPerRotation`."""
+    """The unit that the tools take the numbers in, and the unit without `unitsPerRotation`."""
     stated = document.get("units")
     bare = unit_named(words_of(str(stated)))
     try:

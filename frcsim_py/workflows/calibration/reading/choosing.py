@@ -56,7 +56,7 @@ def _rank(motor: Motor) -> tuple[bool, bool, int]:
 
 
 def _with_sensor(motor: Motor, sensors: Sequence[Motor], spans: Sequence[Span]) -> Motor:
-    """With the position or velocity that it lacks, from the sensor that moves most as it does."""
+    """The motor with its missing position or velocity, from the sensor that moves most like it."""
     for role, other in (MOTION, MOTION[::-1]):
         if role in motor.roles or motor.device is not None:
             continue

@@ -38,7 +38,7 @@ class Entry:
 
     @functools.cached_property
     def series(self) -> Series:
-        """Without the values that are missing or damaged."""
+        """Its samples, without the values that are missing or damaged."""
         with np.errstate(invalid="ignore", over="ignore"):
             times, values = self.load()
             if self.kind == "text":
@@ -49,7 +49,10 @@ class Entry:
 
 
 def _struct_poses(topic: Topic, member: structs.Member, size: int, clock: int | None) -> Samples:
-    """Those of every item, if it is an array. `clock` is where an item has its own time."""
+    """The poses in a struct, or in each item of an array of structs.
+
+    `clock` is the offset of an item's own timestamp, if it has one.
+    """
     times, _, items = topic.items(np.dtype((np.void, size)))
     data, starts = np.frombuffer(items.tobytes(), np.uint8), np.arange(len(items)) * size
     rows = gather(data, starts + member.offset, 24 if member.kind == "Pose2d" else 56).view("<f8")
@@ -139,7 +142,10 @@ def entries_of(topics: Sequence[Topic]) -> list[Entry]:
 
 
 def named(entries: Sequence[Entry], name: str, flag: str, is_pose: bool = False) -> Entry:
-    """By its whole name, or by an ending that only one has. A leading minus reverses a number."""
+    """The entry with this whole name, or the only one with this ending.
+
+    A leading minus reverses a number.
+    """
     kinds = ("pose",) if is_pose else ("number", "flag")
     known = {entry.name: entry for entry in entries if entry.kind in kinds}
     wanted = name if is_pose else name.removeprefix("-")

@@ -71,7 +71,7 @@ def _of_drive(model: Model) -> list[Gearbox]:
 
 
 def gearboxes_of(model: Model) -> dict[str, list[Gearbox]]:
-    """By their part, for every part that has motors and feels its load."""
+    """The gearboxes of every part that has motors and feels its load, by the part's name."""
     found: dict[str, list[Gearbox]] = {}
     if any(each.shaft.motors for each in _of_drive(model)):
         for each in _of_drive(model):

@@ -56,7 +56,7 @@ def _modes(entries: Sequence[Entry]) -> tuple[Array, Any] | None:
 
 
 def enabled_spans(entries: Sequence[Entry], start: float, end: float) -> list[Span]:
-    """Between the first and the last of the motors' samples."""
+    """When the robot was enabled, between the motors' first sample and their last."""
     if (modes := _modes(entries)) is None:
         return [Span("match", "match", start, end + LAST_LOOP)]
     return [

@@ -57,7 +57,7 @@ def part_named_by(words: Sequence[str], parts: Parts) -> str | None:
 
 
 def _corner(words: Sequence[str]) -> tuple[int, int]:
-    """Forwards and to the left, each 1, −1, or 0 if the words don't say."""
+    """How far forwards and to the left the words put a motor: 1, −1, or 0 if they don't say."""
     ahead = left = 0
     for word in (word for word in words if word in SIDES):
         if len(word) == 2:

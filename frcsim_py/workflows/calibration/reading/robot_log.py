@@ -36,7 +36,10 @@ class Series:
         return float(np.median(gaps[gaps > 0])) if (gaps > 0).any() else USUAL_LOOP
 
     def interpolated(self, times: Array) -> Array:
-        """Linear between samples, but across a long gap a number holds until the last period."""
+        """Its values at these times, linear between samples.
+
+        Across a long gap a value holds until the gap's last period.
+        """
         first, last = np.searchsorted(self.time, (times.min(), times.max()))
         time, values = (each[max(0, first - 1) : last + 1] for each in (self.time, self.values))
         long = np.flatnonzero(np.diff(time) > LONG_GAP * self.period) + 1
@@ -103,14 +106,14 @@ class RobotLog:
     problems: dict[str, InputError] = field(default_factory=dict)
 
     def motors_of(self, part: str) -> list[MotorLog]:
-        """Of "drive", "steering" or a mechanism."""
+        """The gearboxes of "drive", "steering" or the mechanism of this name."""
         if part in self.mechanisms:
             return [self.mechanisms[part]]
         return {"drive": self.wheels, "steering": self.steering}.get(part, [])
 
     @property
     def driven_parts(self) -> list[str]:
-        """Those whose volts and motion are both here."""
+        """The names of the parts whose volts and motion are both in the log."""
         parts = dict.fromkeys(("drive", "steering", *self.mechanisms))
         return [p for p in parts if (own := self.motors_of(p)) and all(m.volts for m in own)]
 

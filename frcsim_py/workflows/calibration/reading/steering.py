@@ -75,7 +75,7 @@ def by_structs(
 
 
 def _sensor_angles(motors: Sequence[Motor], box: Gearbox) -> Iterator[Series]:
-    """Those whose unit is plain without volts. The model's own encoder comes first."""
+    """The angles whose unit is clear without volts. The model's own encoder comes first."""
     for motor in sorted(motors, key=lambda motor: not placing.is_encoder_of(motor, box)):
         entry = motor.roles.get("position")
         if entry is not None and len(entry.series.time) and not motor.is_setpoint:

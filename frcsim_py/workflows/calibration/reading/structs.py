@@ -59,7 +59,7 @@ def schemas_of(topics: Sequence[Topic]) -> dict[str, str]:
 
 
 def layout_of(name: str, schemas: Mapping[str, str], depth: int = 0) -> Layout | None:
-    """None if a schema is missing or has bit fields."""
+    """A struct's size and members, or None if a schema is missing or has bit fields."""
     if name in NUMBERS:
         return Layout(np.dtype(NUMBERS[name]).itemsize, [Member("", 0, NUMBERS[name], "")])
     if name in POSES:

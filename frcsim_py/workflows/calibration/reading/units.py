@@ -9,7 +9,7 @@ Measured = Literal["length", "angle", "rotor"]  # an angle is the output shaft's
 
 
 class Unit(NamedTuple):
-    """Of a position, or with "per second" of a velocity."""
+    """The unit of a position. A velocity is in this unit per second."""
 
     name: str
     measures: Measured

@@ -39,7 +39,7 @@ def gather(data: NDArray[np.uint8], places: Places, width: int) -> NDArray[np.ui
 
 
 def _integers(data: NDArray[np.uint8], places: Places, widths: Places) -> Places:
-    """Little-endian, each with its own width."""
+    """The little-endian integer at each place. Each has its own width in bytes."""
     total = np.zeros(len(places), np.int64)
     for index in range(int(widths.max(initial=0))):
         byte = data.take(places + index, mode="clip").astype(np.int64)
@@ -89,7 +89,7 @@ class Topic:
         return times[whole], values[:, 0]
 
     def usual_size(self) -> int:
-        """Of the records that aren't empty."""
+        """The commonest size in bytes among the records that aren't empty."""
         sizes = self.records(most=50)[2]
         values, counts = np.unique(sizes[sizes > 0], return_counts=True)
         return int(values[counts.argmax()]) if len(values) else 0
@@ -128,7 +128,7 @@ def _record_places(data: bytes, at: int) -> Iterator[tuple[NDArray[np.uint32], i
 
 
 def _texts(payload: bytes, count: int) -> list[str]:
-    """Those of a control record, which follow its kind and its topic's number."""
+    """The texts of a control record, which follow its kind and its topic's number."""
     texts, at = [], 5
     for _ in range(count):
         end = at + 4 + int.from_bytes(payload[at : at + 4], "little")

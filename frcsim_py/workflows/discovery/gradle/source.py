@@ -104,7 +104,7 @@ class Source:
         scope, imports = scope_of(node), self._imports[file]
 
         def likelihood(variable: Variable) -> tuple[int, bool, int, bool]:
-            """By the qualifier's words, then by the imports, then by the scopes in common."""
+            """Ranks by the qualifier's words, then by the imports, then by shared scopes."""
             path = (*variable.scope, variable.name)
             outer = path[: max(len(path) - len(name) + 1, 1)]  # up to the name's first word
             is_imported = any(

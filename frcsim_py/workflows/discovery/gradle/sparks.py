@@ -57,7 +57,10 @@ def place_followers(layout: Layout, constants: dict[str, float], devices: Detail
 
 
 def _units_per_turn(details: dict[str, Any]) -> float:
-    """Of the steering. Real gearings are 6 to 100, so a motor's factor gives its unit away."""
+    """How many of the code's units make one turn of a module.
+
+    Real gearings are 6 to 100, so a motor's conversion factor gives its unit away.
+    """
     if "absolute" in details:
         return float(details["absolute"]["factor"])
     factor = abs(details["position_factor"])

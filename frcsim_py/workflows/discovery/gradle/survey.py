@@ -84,7 +84,7 @@ class Surveyor:
         return self.devices
 
     def find_yagsl_swerve(self) -> Layout | None:
-        """Its examples come with a folder for each of several robots. The rest are dropped."""
+        """The first YAGSL folder that fits the devices. Examples come with several."""
         layout = None
         for claims in [
             each for each in self.files if each.path.lower().endswith("swervedrive.json")

@@ -57,12 +57,12 @@ def text_of(node: Node) -> str:
 
 
 def parts_of(node: Node) -> list[Node]:
-    """Such as the arguments in a list, without the comments among them."""
+    """A node's children, such as the arguments in a list, without any comments."""
     return [each for each in node.named_children if not each.is_extra]
 
 
 def name_of(node: Node) -> Name:
-    """Of a variable or type, with what qualifies it. It is empty for anything else."""
+    """The name of a variable or type, with what qualifies it. It is empty for anything else."""
     match node.type:
         case "identifier" | "type_identifier" | "field_identifier" | "namespace_identifier":
             return (text_of(node),)
@@ -119,7 +119,7 @@ class Variable:
 
 @dataclass(frozen=True)
 class Call:
-    """Of a variable's method, or of its constructor."""
+    """A call of a variable's method, or of its constructor."""
 
     file: str
     variable: str

@@ -75,7 +75,7 @@ def _gyro(drive: Document, devices: Details) -> Sensor | None:
 
 
 def _gains(layout: Layout, properties: Document, gains: Document) -> list[Table]:
-    """As YAGSL up to 2026.4 configures a SPARK."""
+    """The settings that YAGSL, up to 2026.4, gives its SPARKs."""
     tables = []
     for job, axes in (("drive", layout.wheels()), ("angle", [m.steer for m in layout.modules])):
         names = {"p": "p", "i": "i", "d": "d", "i_zone": "iz"}
@@ -100,7 +100,10 @@ def _gains(layout: Layout, properties: Document, gains: Document) -> list[Table]
 def read_yagsl_swerve(
     project: Path, claims: ToolFile, devices: Details
 ) -> tuple[Layout, list[Table], bool]:
-    """Also its SPARKs' tables, and whether those hold gains. ValueError says why it doesn't fit."""
+    """Gives the layout, its SPARKs' tables, and whether those hold gains.
+
+    If the files don't fit the devices, it raises a ValueError that says why.
+    """
     path = project / claims.path
     drive, properties, modules = yagsl_documents(path)
     if len(modules) < 2 or len(claims.module_positions) != len(modules):

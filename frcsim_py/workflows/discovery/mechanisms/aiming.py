@@ -40,7 +40,7 @@ def can_score(frame: Frame, flights: Flights) -> bool:
 
 
 def shooting_frames(launcher: LauncherPlan, attempt: Attempt, flights: Flights) -> list[Frame]:
-    """Those in which the feeder runs, and the flywheel has reached its speed."""
+    """The frames in which the feeder runs, and the flywheel has reached its speed."""
     name = launcher.flywheel.part.name
     frames = [
         now
@@ -55,7 +55,7 @@ def shooting_frames(launcher: LauncherPlan, attempt: Attempt, flights: Flights) 
 
 
 def _median(values: Array, weights: Array) -> Array:
-    """Along the last axis."""
+    """The weighted median along the last axis."""
     order = np.argsort(values, axis=-1)
     middle = (np.cumsum(weights[order], axis=-1) < weights.sum() / 2).sum(axis=-1, keepdims=True)
     return np.take_along_axis(values, np.take_along_axis(order, middle, -1), -1)[..., 0]
@@ -78,7 +78,7 @@ class Shots:
         return np.array([each.motions[part.name].angle if part else 0.0 for each in self.frames])
 
     def offsets(self, launcher: LauncherPlan, flights: Flights, time: Array | float) -> Array:
-        """From the muzzle to where it must aim, as complex numbers in the robot's frame."""
+        """The vectors from the muzzle to its aim, as complex numbers in the robot's frame."""
         x, y, yaw = np.array([frame.pose for frame in self.frames]).T
         drift = np.array([complex(*frame.velocity) for frame in self.frames]) * time
         to_goal = (complex(*flights.goal) - (x + 1j * y) - drift) * np.exp(-1j * yaw)

@@ -15,7 +15,7 @@ SPEEDS = np.geomspace(4.0, 20.0, 28)  # m/s
 
 
 class Flights:
-    """For a ball that rolls between a flywheel and a hood, so that its backspin is rω = v."""
+    """A table of shots by a ball that rolls between a flywheel and a hood, so that rω = v."""
 
     def __init__(self, game: Game, height: float) -> None:
         """`height` is the muzzle's."""
@@ -26,7 +26,7 @@ class Flights:
         self._table = RegularGridInterpolator((ANGLES, DISTANCES), np.array(table))
 
     def _speeds(self, air: Air, angle: float) -> Array:
-        """For each of the distances."""
+        """The speed that reaches the goal at this angle, for each of `DISTANCES`."""
         reaches, speeds = [0.0], [math.sqrt(2 * max(-air.gravity[2] * self.rise, 0.0))]
         for speed in SPEEDS.tolist():
             velocity = (speed * math.cos(angle), 0.0, speed * math.sin(angle))

@@ -28,7 +28,7 @@ def loose_name(device: str) -> str:
 
 
 def _crossings(volts_at: Callable[[float], float], reach: float) -> Iterator[tuple[float, ...]]:
-    """Each one's jump in volts, its angle, and the slope around it."""
+    """For each place where the volts change sign: their jump, its angle and their slope."""
     angles = [reach * (2 * index / POINTS - 1) for index in range(POINTS + 1)]
     coarse = [(angle, volts_at(angle)) for angle in angles]
     answers = [point for point in coarse if abs(point[1]) > ANSWER]

@@ -89,7 +89,10 @@ class LauncherSearch(Search):
                 launcher.yaw = Value(self.mounting["yaw"], name)
 
     def _aimer(self, kind: str) -> Part | None:
-        """One that the code just drives, with nothing to stop it, would point anywhere."""
+        """The launcher's hood or turret.
+
+        One that the code drives on and on, with nothing to stop it, is passed over.
+        """
         for part in self.machine.parts:
             angles = [
                 abs(frame.motions[part.name].angle)

@@ -95,7 +95,7 @@ def name_devices(devices: Details) -> dict[str, Naming]:
 
 
 def numbered(names: Iterable[str]) -> list[str]:
-    """Those that repeat get a number each."""
+    """The names, with a number after each that repeats."""
     wanted = [name or "motor" for name in names]
     counts, seen = Counter([*wanted, "chassis"]), Counter[str]()
     unique = []

@@ -47,7 +47,7 @@ class Motion(NamedTuple):
 
     @property
     def direction(self) -> int:
-        """±1 while the code has it turning."""
+        """It is 1 or −1 while the code has the part turning, and otherwise 0."""
         is_running = self.volts * self.speed > 0 and abs(self.speed) > LEAST_SPEED
         is_held = self.control in BY_VELOCITY and self.setpoint and abs(self.speed) > LEAST_SPEED
         return int(math.copysign(1, self.speed)) if is_running or is_held else 0
@@ -75,7 +75,7 @@ class Attempt:
 
     @property
     def title(self) -> str:
-        """As a message or a comment names it."""
+        """What a message or a comment calls it."""
         if self.kind == "control":
             return f"control {self.name}"
         return f'{self.kind} "{self.name}"' if self.name else "its routine"
@@ -86,7 +86,7 @@ class Attempt:
 
     @property
     def settled(self) -> list[Frame]:
-        """Without the start of a short attempt, when what ran before is still stopping."""
+        """Its frames, less the first half of a short one, when earlier motion is ending."""
         return self.frames if self.kind == "routine" else self.frames[len(self.frames) // 2 :]
 
 

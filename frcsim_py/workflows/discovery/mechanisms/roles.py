@@ -140,7 +140,7 @@ def _flywheel(spinners: list[Part], evidence: _Evidence) -> Part | None:
 
 
 def _leading_spinner(spinners: list[Part], evidence: _Evidence) -> Part | None:
-    """With no name to go by: the one that runs fast by itself, until another joins in."""
+    """The flywheel, when no name tells: it runs fast by itself until another roller joins in."""
     unnamed = f"{names.INTAKE}|{names.FEEDER}|{names.CONVEYOR}"
     for attempt in evidence.routines + evidence.attempts:
         starts = {

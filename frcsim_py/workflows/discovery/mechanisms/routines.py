@@ -144,7 +144,7 @@ def _begin_at(rehearsal: Rehearsal, action: Attempt, spot: Vector, flights: Flig
 
 
 def pointing_frames(turret: Part, attempts: list[Attempt]) -> list[Frame]:
-    """From the attempts at several spots, if the spot made a difference to the turret."""
+    """The last frame at each of several spots, if the spot made a difference to the turret."""
     for kind in ("table", "pointing"):
         frames = [attempt.frames[-1] for attempt in attempts if attempt.kind == kind]
         angles = [frame.motions[turret.name].angle for frame in frames] or [0.0]
@@ -227,6 +227,6 @@ def _differ(rehearsal: Rehearsal, launcher: LauncherPlan, pair: list[Attempt]) -
 
 
 def best_frame(launcher: LauncherPlan, attempt: Attempt) -> Frame:
-    """Near the end of an attempt, when the flywheel has most recovered from any shot."""
+    """The frame near an attempt's end in which the flywheel has most recovered from any shot."""
     name = launcher.flywheel.part.name
     return max(attempt.frames[-6:], key=lambda frame: abs(frame.motions[name].speed))

@@ -84,7 +84,7 @@ class PlacerSearch(Search):
         machine.controls = controls.describe(machine, self.attempts)
 
     def play(self, name: str, holds_on: bool) -> Attempt:
-        """With `holds_on` the piece stays in the gripper, whichever way the roller turns."""
+        """Plays a routine. With `holds_on`, the gripper never lets its piece go."""
         attempt, self.placed = Attempt("routine", name), []
         self.progress(f"Playing {attempt.title}.")
         try:
