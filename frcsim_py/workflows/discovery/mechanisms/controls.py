@@ -6,7 +6,8 @@ from itertools import product
 
 from frcsim_bridge.wire import Mode
 from frcsim_py.session.driver_station import Joystick
-from frcsim_py.workflows.discovery.mechanisms import gauges, names
+from frcsim_py.workflows.discovery.mechanisms import names
+from frcsim_py.workflows.discovery.mechanisms.loose_encoders import Sweeper
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, Part
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import (
     BY_POSITION,
@@ -47,9 +48,7 @@ def _spinning(rehearsal: Rehearsal) -> set[int]:
     return {at for at, (state, _) in enumerate(_states(rehearsal)) if abs(state) == 1}
 
 
-def _try(
-    rehearsal: Rehearsal, attempt: Attempt, sweeper: gauges.Sweeper, patience: list[float]
-) -> None:
+def _try(rehearsal: Rehearsal, attempt: Attempt, sweeper: Sweeper, patience: list[float]) -> None:
     """`patience` has the seconds more for which each of the first few flywheels is waited for."""
     session = rehearsal.session
     before, was_spinning = _states(rehearsal), _spinning(rehearsal)
@@ -80,7 +79,7 @@ def _try(
 
 
 def try_everything(
-    rehearsal: Rehearsal, attempts: list[Attempt], sweeper: gauges.Sweeper, called: Collection[str]
+    rehearsal: Rehearsal, attempts: list[Attempt], sweeper: Sweeper, called: Collection[str]
 ) -> None:
     """It adds to `attempts` as it goes and skips what is there, so it can carry on after a crash.
 

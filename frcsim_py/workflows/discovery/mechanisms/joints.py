@@ -65,8 +65,8 @@ def _kind(part: Part, settings: CodeSettings, attempts: list[Attempt]) -> Kind:
     if is_spun and not has(f"{joint}|{names.TURRET}", part.naming.name):
         return "roller"  # A class for any motor may offer a position loop that it never needs.
     is_named = has(joint, own) or (has(f"{joint}|{names.TURRET}", words) and not has(spinner, own))
-    is_gauged = part.gauge is not None and abs(part.gauge.per_rotor) < 1
-    if not (is_bounded or ((is_named or is_gauged) and not is_spun)):
+    is_geared_down = part.encoder is not None and abs(part.encoder.per_rotor) < 1
+    if not (is_bounded or ((is_named or is_geared_down) and not is_spun)):
         return "roller"
     for text in (own, words):
         if has(names.CLIMBER, text):
@@ -84,7 +84,7 @@ def _kind_on_a_placer(part: Part, settings: CodeSettings, attempts: list[Attempt
     """A gripper's roller often belongs to a class that is named for the joints that carry it."""
     own, gripping = part.naming.own, f"{names.INTAKE}|{names.GRIPPER}"
     is_placed = any(each.control in BY_POSITION for each in _motions(part, attempts))
-    is_joint = is_placed or part.gauge or "soft_high" in settings or has(names.JOINT, own)
+    is_joint = is_placed or part.encoder or "soft_high" in settings or has(names.JOINT, own)
     if has(gripping, own) and not is_joint:
         return "roller"
     others = f"{names.SPINNER}|{names.CLIMBER}|{gripping}|arm|pivot|wrist"
@@ -145,8 +145,8 @@ def _pushes_to_a_stop(part: Part, attempts: list[Attempt]) -> int:
 def _stated_gearing(part: Part, settings: CodeSettings, travel: float) -> Value | None:
     """A conversion factor gives turns, degrees or radians: whichever makes a likely travel."""
     per_turn = abs(settings.get("position_scale", 0.0)) * math.tau
-    if part.gauge is not None:
-        per_turn *= abs(part.gauge.per_rotor)
+    if part.encoder is not None:
+        per_turn *= abs(part.encoder.per_rotor)
     least, usual, most = SWEEPS[part.kind]
     if per_turn == 0 or math.isclose(per_turn, 1, rel_tol=1e-4):
         return None
@@ -158,35 +158,37 @@ def _stated_gearing(part: Part, settings: CodeSettings, travel: float) -> Value 
     if not likely:
         return None
     _, gearing, unit = min(likely)
-    if part.gauge is not None and "rotor_to_sensor" not in part.details:
+    if part.encoder is not None and "rotor_to_sensor" not in part.details:
         return guess(gearing, "a typical arm")
     return Value(gearing, f"the controller's conversion factor, taken to give {unit}")
 
 
-def _place_gauge(part: Part, places: list[float], zero: float | None) -> None:
+def _set_reading_at_boot(part: Part, places: list[float], zero: float | None) -> None:
     """An absolute encoder can boot anywhere: at the code's zero if that is in reach, or an end."""
-    assert part.gauge is not None
-    if is_absolute(part.gauge.device) and places:
+    assert part.encoder is not None
+    if is_absolute(part.encoder.device) and places:
         start = places[0] if zero is None else min(max(zero, min(places)), max(places))
-        part.gauge.at_boot = start
+        part.encoder.at_boot = start
 
 
 def _places(part: Part, settings: CodeSettings, attempts: list[Attempt]) -> tuple[list[float], ...]:
     """Its soft limits, and the places that the code sends it to."""
     scale, offset = settings.get("position_scale"), settings.get("position_offset", 0.0)
-    is_onboard = part.gauge is None or part.gauge.device == part.details.get("sensor")
+    is_onboard = part.encoder is None or part.encoder.device == part.details.get("sensor")
     limits, targets = [], sorted(part.targets)
     if scale and is_onboard:
         asked = {each.setpoint for each in _motions(part, attempts) if each.control in BY_POSITION}
         targets = [(setpoint - offset) / scale for setpoint in sorted(asked)]
         ends = (settings.get("soft_low"), settings.get("soft_high"))
         limits = [(end - offset) / scale for end in ends if end is not None]
-    if gauge := part.gauge:
-        if not is_onboard and is_absolute(gauge.device):
+    if encoder := part.encoder:
+        if not is_onboard and is_absolute(encoder.device):
             targets = [targets[0] + wrap_angle(each - targets[0]) for each in targets]
-        _place_gauge(part, limits or targets, -offset / scale if scale and is_onboard else None)
+        _set_reading_at_boot(
+            part, limits or targets, -offset / scale if scale and is_onboard else None
+        )
         limits, targets = (
-            [(each - gauge.at_boot) / gauge.per_rotor for each in places]
+            [(each - encoder.at_boot) / encoder.per_rotor for each in places]
             for places in (limits, targets)
         )
     return tuple(
@@ -213,7 +215,7 @@ def _set_stops(part: Part, limits: list[float], targets: list[float], wraps: boo
         part.stops_source = "GUESS: it starts at the stop that the code homes it against"
     elif high > low and not wraps and (has_limits or part.kind != "turret"):
         # One that only ever moves one way from its start rests on a stop there.
-        rests = part.gauge is None or not is_absolute(part.gauge.device)
+        rests = part.encoder is None or not is_absolute(part.encoder.device)
         part.stops = (
             low - margin * (low < 0 or not rests),
             high + margin * (high > 0 or not rests),
@@ -228,18 +230,18 @@ def _set_stops(part: Part, limits: list[float], targets: list[float], wraps: boo
 
 def _shape(part: Part, settings: CodeSettings, attempts: list[Attempt]) -> None:
     limits, targets = _places(part, settings, attempts)
-    part.homes = part.homes or (0 if part.gauge else _homes(part, attempts))
-    if part.kind == "arm" and part.gauge is None:
+    part.homes = part.homes or (0 if part.encoder else _homes(part, attempts))
+    if part.kind == "arm" and part.encoder is None:
         part.pushed = part.pushed or _pushes_to_a_stop(part, attempts)
     places = [0.0, *limits, *([] if len(limits) == 2 else targets)]
     travel, usual = max(places) - min(places), SWEEPS[part.kind][1]
-    is_onboard = part.gauge is None or part.gauge.device == part.details.get("sensor")
+    is_onboard = part.encoder is None or part.encoder.device == part.details.get("sensor")
     if stated := travel and is_onboard and _stated_gearing(part, settings, travel):
         part.gearing = stated
-    elif part.gauge is not None and (part.kind != "hood" or not travel):
+    elif part.encoder is not None and (part.kind != "hood" or not travel):
         is_stated = "rotor_to_sensor" in part.details
         source = "the controller's configuration" if is_stated else "GUESS"
-        part.gearing = Value(1 / abs(part.gauge.per_rotor), source)
+        part.gearing = Value(1 / abs(part.encoder.per_rotor), source)
     elif travel:
         part.gearing = guess(min(max(travel / usual, 1), 2000), "for a usual travel")
     else:

@@ -9,8 +9,8 @@ from frcsim_py.errors import FrcsimError
 from frcsim_py.workflows.discovery.dimensions import Value, guess
 from frcsim_py.workflows.discovery.mechanisms import aiming, controls, names, routines
 from frcsim_py.workflows.discovery.mechanisms.flight import Flights
-from frcsim_py.workflows.discovery.mechanisms.gauges import connect_by_name
 from frcsim_py.workflows.discovery.mechanisms.joints import find_joints
+from frcsim_py.workflows.discovery.mechanisms.loose_encoders import connect_by_name
 from frcsim_py.workflows.discovery.mechanisms.machine import (
     LauncherPlan,
     Machine,

@@ -22,7 +22,7 @@ SERVO_SWEEP = 0.45  # rad of a hood
 
 
 @dataclass
-class Gauge:
+class OwnEncoder:
     """A joint's own encoder."""
 
     device: str
@@ -41,13 +41,13 @@ class Part:
     kind: Kind = "roller"
     forwards: Value = field(default=Value(1, ""))  # the sign of the volts that move it forwards
     gearing: Value = field(default=Value(1, ""))
-    gauge: Gauge | None = None
+    encoder: OwnEncoder | None = None
     stops: tuple[float, float] | None = None
     stops_source: str = ""
     start: float = 0.0  # rad or m of the joint, at boot
     switches: list[tuple[str, float]] = field(default_factory=list)  # each with its position
     normally_closed: set[str] = field(default_factory=set)  # of those
-    targets: set[float] = field(default_factory=set)  # rad of its gauge, or else of its rotor
+    targets: set[float] = field(default_factory=set)  # rad of its encoder, or else of its rotor
     homes: int = 0  # the sign of the volts that the code drives it against a stop with
     pushed: int = 0  # and of those that hold an arm against its far stop, with no loop
     motor: str = ""  # its type, if that isn't the usual one
@@ -151,7 +151,7 @@ class Machine:
         found |= self.gripper_devices if self.gripper else set()
         for part in self.parts:
             found |= {part.device, *part.motors, *(device for device, _ in part.switches)}
-            found |= {part.gauge.device} if part.gauge else set()
+            found |= {part.encoder.device} if part.encoder else set()
         return found
 
 
@@ -178,7 +178,7 @@ def _connect_feedback(part: Part) -> None:
     usual = guess(1, "direct drive") if spins else guess(USUAL_GEARING, "a typical arm")
     part.gearing = Value(ratio, "the controller's configuration") if ratio else usual
     sign = -1 if part.details["sensor_opposed"] else 1
-    part.gauge = Gauge(part.details["sensor"], sign / part.gearing.value, "UNVERIFIED")
+    part.encoder = OwnEncoder(part.details["sensor"], sign / part.gearing.value, "UNVERIFIED")
 
 
 def free_machine(found: Survey) -> Machine:

@@ -14,7 +14,8 @@ LONGEST = 40
 FILLER = re.compile(
     r"[a-z]|\d+|self|motors?|ctrl|control(ler|s)?|sub(sys(tem)?)?s?|system|component|module|io|real"
     r"|sim|base|config|can|id|talon(fxs?|srx)?|fxs?|srx|spark(max|flex)?|max|flex|victor|spx|rev"
-    r"|kraken|falcon|neo|wpi|pwm|wrapper(ed)?|wrapped|lead(er)?|master|main|my|robot|(robot)?container|motorcontrollers?|core"
+    r"|kraken|falcon|neo|wpi|pwm|wrapper(ed)?|wrapped|lead(er)?|master|main|my|robot"
+    r"|(robot)?container|motorcontrollers?|core"
     r"|device|hardware|hw|init|inst(ance)?|py|the|digital|input"
 )
 

@@ -156,7 +156,7 @@ class Rehearsal:
             )
             is_asked = control in BY_POSITION or bool(control and (setpoint or extra))
         volts = motors["voltage"].item(port.index) if is_asked else 0.0
-        if isinstance(port, OnboardPort) and control in BY_VELOCITY and not part.gauge:
+        if isinstance(port, OnboardPort) and control in BY_VELOCITY and not part.encoder:
             return Motion(angle, speed, volts, control, setpoint, *_speed_loop(port))
         return Motion(angle, speed, volts, control, setpoint)
 

@@ -8,7 +8,7 @@ from frcsim_py.errors import FrcsimError
 from frcsim_py.robot.model import MOST_MECHANISMS
 from frcsim_py.workflows.discovery.cameras import with_told_mountings
 from frcsim_py.workflows.discovery.mechanisms import controls, names, routines
-from frcsim_py.workflows.discovery.mechanisms.gauges import Sweeper
+from frcsim_py.workflows.discovery.mechanisms.loose_encoders import Sweeper
 from frcsim_py.workflows.discovery.mechanisms.machine import (
     free_machine,
 )
@@ -96,4 +96,7 @@ class Search(abc.ABC):
         machine.loose_sensors = []
         for part in machine.parts:
             if part.name in sweeper.found:
-                part.gauge, part.targets = sweeper.found[part.name], set(sweeper.targets[part.name])
+                part.encoder, part.targets = (
+                    sweeper.found[part.name],
+                    set(sweeper.targets[part.name]),
+                )

@@ -16,8 +16,8 @@ from frcsim_py.workflows.discovery.lines import (
     point,
 )
 from frcsim_py.workflows.discovery.mechanisms import names
-from frcsim_py.workflows.discovery.mechanisms.gauges import loose_name
 from frcsim_py.workflows.discovery.mechanisms.gripper_table import ELEVATOR_FOOT, write_gripper
+from frcsim_py.workflows.discovery.mechanisms.loose_encoders import loose_name
 from frcsim_py.workflows.discovery.mechanisms.machine import (
     IntakePlan,
     LauncherPlan,
@@ -72,18 +72,18 @@ class MachineWriter:
         return source.replace("INFERRED", "UNPROVEN") if is_doubted else source
 
     def _encoder(self, part: Part) -> None:
-        if (gauge := part.gauge) is None:
+        if (encoder := part.encoder) is None:
             return
-        ratio = gauge.per_rotor * part.forwards.value * part.gearing.value
-        offset = round(wrap_angle(gauge.at_boot - ratio * part.start) / math.tau, 4)
-        encoder = given(
-            device=gauge.device,
-            pulses_per_rev=_pulses(gauge.device),
+        ratio = encoder.per_rotor * part.forwards.value * part.gearing.value
+        offset = round(wrap_angle(encoder.at_boot - ratio * part.start) / math.tau, 4)
+        table = given(
+            device=encoder.device,
+            pulses_per_rev=_pulses(encoder.device),
             gearing=None if math.isclose(abs(ratio), 1) else number(abs(ratio)),
             inverted=bool(ratio < 0),
-            offset=f"{offset:zg} turn" if offset and is_absolute(gauge.device) else None,
+            offset=f"{offset:zg} turn" if offset and is_absolute(encoder.device) else None,
         )
-        self.out.key("encoder", encoder, gauge.source)
+        self.out.key("encoder", table, encoder.source)
 
     def _spinner(self, part: Part) -> None:
         out, launcher = self.out, self.machine.launcher

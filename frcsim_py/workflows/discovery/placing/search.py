@@ -15,9 +15,9 @@ from frcsim_py.robot.robot import Robot
 from frcsim_py.session.placements import Placement, aim_from, mounting_for, placements
 from frcsim_py.workflows.discovery.dimensions import Value, guess
 from frcsim_py.workflows.discovery.mechanisms import controls, names, routines
-from frcsim_py.workflows.discovery.mechanisms.gauges import connect_by_name
 from frcsim_py.workflows.discovery.mechanisms.gripper_table import ELEVATOR_FOOT
 from frcsim_py.workflows.discovery.mechanisms.joints import find_joints
+from frcsim_py.workflows.discovery.mechanisms.loose_encoders import connect_by_name
 from frcsim_py.workflows.discovery.mechanisms.machine import GripperPlan, Machine, Part, Use
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import Attempt, DraftStarter
 from frcsim_py.workflows.discovery.mechanisms.search import MOST_PIECE_SENSORS, Search

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from frcsim_bridge.models.catalog import kind_of, number_of
 from frcsim_py.workflows.discovery.mechanisms import names
-from frcsim_py.workflows.discovery.mechanisms.machine import Gauge, Machine, Part
+from frcsim_py.workflows.discovery.mechanisms.machine import Machine, OwnEncoder, Part
 from frcsim_py.workflows.discovery.mechanisms.rehearsal import BY_POSITION, BY_VELOCITY, Rehearsal
 from frcsim_py.workflows.discovery.probe import is_absolute
 
@@ -47,8 +47,10 @@ def _crossings(volts_at: Callable[[float], float], reach: float) -> Iterator[tup
 
 
 class Sweeper:
+    """Turns each loose encoder through its range, and notes which motor answers to it."""
+
     def __init__(self) -> None:
-        self.found: dict[str, Gauge] = {}  # by the part's name
+        self.found: dict[str, OwnEncoder] = {}  # by the part's name
         self.targets: dict[str, list[float]] = {}
         self._tried: dict[str, list[float]] = {}  # the volts at which each part was
 
@@ -58,7 +60,7 @@ class Sweeper:
         may_be_joint = names.has(words, part.naming.words) or not names.has(
             f"{names.SPINNER}|{names.CONVEYOR}|{names.FLYWHEEL}|{names.INTAKE}", part.naming.words
         )
-        if part.gauge or not may_be_joint or motion.control in BY_POSITION + BY_VELOCITY:
+        if part.encoder or not may_be_joint or motion.control in BY_POSITION + BY_VELOCITY:
             return False
         is_new = all(abs(motion.volts - volts) > 2 * ANSWER for volts in [0.0, *tried])
         if is_worth := is_new and len(tried) < MOST_SWEEPS:
@@ -84,7 +86,9 @@ class Sweeper:
             return False
         gearing = min(max(MOTOR_SPEED * abs(slope) / BANDWIDTH, GEARINGS[0]), GEARINGS[1])
         source = "INFERRED: the code's own loop reads it; its gearing is a GUESS"
-        self.found.setdefault(part.name, Gauge(sensor, -math.copysign(1 / gearing, slope), source))
+        self.found.setdefault(
+            part.name, OwnEncoder(sensor, -math.copysign(1 / gearing, slope), source)
+        )
         self.targets.setdefault(part.name, []).append(zero)
         return True
 
@@ -119,10 +123,10 @@ def connect_by_name(machine: Machine, loose: list[str], directions: dict[str, fl
             )
             is_joints = names.has(f"{names.JOINT}|{names.HOOD}|{names.TURRET}", naming.own)
             if (
-                part.gauge is None
+                part.encoder is None
                 and not part.is_joint
                 and (is_host or (is_named and not is_joints))
             ):
                 sign = directions.get(part.device, 1.0) if is_host else part.forwards.value
-                part.gauge = Gauge(device, sign, "GUESS: from its name or its port")
+                part.encoder = OwnEncoder(device, sign, "GUESS: from its name or its port")
                 break
