@@ -1,4 +1,4 @@
-"""For tests of the page: a real Chromium."""
+"""For tests of the page: a real Chromium, and checks of a page's layout."""
 
 import contextlib
 import os
@@ -16,6 +16,37 @@ localStorage.quality = '"low"';
 window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 300);
 setInterval(() => window.notice?.textContent.includes("quiet") && window.enable.click(), 100);
 """
+# A narrow window, half of a laptop's screen, and the whole of it.
+SIZES = ((360, 640), (683, 650), (1366, 768))
+# What is wrong with the layout: a thing that is cut off at the side, or one that covers another.
+MISFITS = """(() => {
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+  const name = (each) => each.id || each.textContent;
+  const faults = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+  for (const each of shown("button, select, input, summary, #scoreboard :is(b, span)")) {
+    const { left, right } = each.getBoundingClientRect();
+    const isClipped = each.matches("aside button") && each.scrollWidth > each.clientWidth;
+    if (left < 0 || right > innerWidth || isClipped) faults.push(`${name(each)} is cut off`);
+  }
+  const panels = shown("#scoreboard, #title, #sound, #display, #sliders, #stage footer > *, aside");
+  panels.forEach((one, index) => panels.slice(0, index).forEach((other) => {
+    const [a, b] = [one, other].map((each) => each.getBoundingClientRect());
+    const overlap = Math.min(a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top);
+    if (overlap > 1) faults.push(`${name(one)} covers ${name(other)}`);
+  }));
+  for (const { clientWidth, clientHeight } of shown("canvas")) {
+    if (Math.min(clientWidth, clientHeight) < 300) faults.push("the picture is too small");
+  }
+  return faults;
+})()"""
+
+
+def assert_fits(page):
+    usual = page.viewport_size
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate(MISFITS) == [], (width, height)
+    page.set_viewport_size(usual)
 
 
 @contextlib.contextmanager

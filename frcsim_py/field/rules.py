@@ -47,6 +47,8 @@ class Tally:
 
 
 class Rules:
+    goals_take_turns = False  # whether the scoreboard should say what `is_active` does
+
     def __init__(self, tallies: dict[str, Tally], chance: random.Random) -> None:
         self.tallies, self.chance = tallies, chance
         self.message = ""  # the game-specific message

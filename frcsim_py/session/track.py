@@ -110,6 +110,7 @@ def field_scenery(game: Game) -> dict[str, Any]:
         "format": FORMAT,
         **_field(field),
         "has_score": bool(game.scorers),
+        "goals_take_turns": game.rules.goals_take_turns,
         "kinds": {
             name: _shape(kind.shape)
             | {"position": middle_of(kind.shape.geometry, kind.shape.position)}

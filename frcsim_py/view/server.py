@@ -68,6 +68,7 @@ class Server:
         self.inbox: deque[tuple[int, Message]] = deque(maxlen=1000)  # with the sender's seat
         self.editors: dict[int, Callable[[Edit], dict[str, Any]]] = {}  # by seat
         self._latest: dict[str, str | bytes] = {}  # replaced whole, so the thread needs no lock
+        self._public: dict[str, str | bytes] = {}  # likewise: with --lan, all that watchers get
         self._models: Mapping[str, Path] = {}
         self._files = {path.relative_to(PAGE).as_posix(): path for path in PAGE.rglob("*.*")}
         self._thread = WebThread(_listen(port, lan))
@@ -86,17 +87,23 @@ class Server:
         """Begin a new scene. `models` are the robots' .glb files, by their names under /model/."""
         self._models = models
         document = {"type": "scenery", **scenery}
-        self._post({"scenery": json.dumps(document), "snapshot": snapshot})
+        messages: dict[str, str | bytes] = {"scenery": json.dumps(document), "snapshot": snapshot}
+        self._post(messages, public=messages)
 
     def draw(self, snapshot: bytes) -> None:
-        self._post({"snapshot": snapshot})
+        self._post({"snapshot": snapshot}, public={"snapshot": snapshot})
 
-    def tell(self, kind: str, document: dict[str, Any]) -> None:
+    def tell(
+        self, kind: str, document: dict[str, Any], public: dict[str, Any] | None = None
+    ) -> None:
+        """With --lan, a page that has no token gets `public` in its place, or else nothing."""
         if (text := json.dumps({"type": kind, **document})) != self._latest.get(kind):
-            self._post({kind: text})
+            shown = {} if public is None else {kind: json.dumps({"type": kind, **public})}
+            self._post({kind: text}, shown)
 
-    def _post(self, messages: dict[str, str | bytes]) -> None:
-        self._latest = self._latest | messages
+    def _post(self, messages: Mapping[str, str | bytes], public: Mapping[str, str | bytes]) -> None:
+        self._latest = {**self._latest, **messages}
+        self._public = {**self._public, **public}
         if self.pages:
             self._thread.call(self._wake_senders)
 
@@ -175,11 +182,12 @@ class Server:
 
     async def _keep_current(self, page: Page, seat: int | None) -> None:
         sent: dict[str, str | bytes] = {}
+        lacks_token = self.access.lan and seat is None
         with contextlib.suppress(ConnectionError):
             await page.connection.send_json({"type": "welcome", "seat": seat})
             while True:
                 page.has_news.clear()
-                for kind, data in self._latest.items():
+                for kind, data in (self._public if lacks_token else self._latest).items():
                     if sent.get(kind) is not data:
                         sent[kind] = data
                         if isinstance(data, str):

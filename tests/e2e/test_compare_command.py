@@ -10,7 +10,7 @@ import pytest
 import tomlkit
 from playwright.sync_api import expect
 
-from browsers import browser_window
+from browsers import assert_fits, browser_window
 from frcsim_py.workflows.calibration.reading import advice
 from support import FRCSIM, changed, frcsim, run_json, write_project
 from team_logs import TANK, TURN
@@ -93,3 +93,4 @@ def test_the_suggested_lines_give_a_log_that_compare_follows(tmp_path, chromium,
     with chromium.new_context() as window:
         (page := window.new_page()).goto(Path(report["page"]).as_uri())
         expect(page.locator("h3")).to_contain_text("1 stretch longer than 1 m")
+        assert_fits(page)

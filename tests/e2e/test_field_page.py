@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
-from browsers import browser_window
+from browsers import assert_fits, browser_window
 from made_up_field import write_model, write_tags
 from support import FRCSIM, frcsim
 
@@ -37,6 +37,12 @@ def test_a_new_field_is_drawn_measured_and_checked_at_each_save(tmp_path, chromi
             expect(page.locator("#picked")).to_contain_text('The solid here is "Post #1".')
             place = json.loads(page.locator("#picked").inner_text().split("\n")[0].split("=")[1])
             assert place[:2] == approx([3.15, 1.15], abs=0.005)
+            picked = page.inner_text("#picked")
+            page.locator("#canvas").press("Shift+ArrowLeft")
+            page.wait_for_timeout(700)
+            page.locator("#canvas").press("Enter")
+            expect(page.locator("#picked")).not_to_have_text(picked)
+            assert_fits(page)
         finally:
             view.terminate()
     checked = frcsim("field", "check", path)

@@ -10,7 +10,7 @@ import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
-from browsers import browser_window
+from browsers import assert_fits, browser_window
 from shooters import GOOD, SHOOTER, play
 from support import FRCSIM, TANK_TOML, frcsim, write_project
 
@@ -49,8 +49,12 @@ def watching(recording, chromium, *flags):
 
 
 @pytest.fixture(scope="module")
-def tab(tmp_path_factory, chromium):
-    folder = tmp_path_factory.mktemp("replay")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("replay")
+
+
+@pytest.fixture(scope="module")
+def tab(folder, chromium):
     write_project(folder, ROBOT, TANK_TOML + "[battery]\nresistance = 0.06\n")
     flags = ("-n", 1, "--alliance", "red", "--auto", 12, "--field", "empty")
     result = frcsim("trials", folder, *flags, "--output", folder / "results")
@@ -129,3 +133,19 @@ def test_arcs_are_drawn_from_their_shots_on(tmp_path, chromium):
         page.fill("#scrub", "0")
         expect(page.locator("#last-shot")).to_be_hidden()
         assert max(pixels_of_each()) < 5
+
+
+def test_a_replay_and_its_report_fit_small_windows_and_the_keys_work_it(tab, folder, chromium):
+    seek(tab, 6)
+    assert_fits(tab)
+    tab.focus("#play")
+    for key in ("Tab", "Home"):
+        tab.keyboard.press(key)
+    expect(tab.locator("#length")).to_have_text("0:00 / 0:12")
+    for key in ("Tab", "Space"):  # With no robot to stop, it presses a button.
+        tab.keyboard.press(key)
+    expect(tab.get_by_text("Station 1")).to_have_attribute("aria-pressed", "true")
+    tab.dispatch_event("[data-view=orbit]", "click")
+    with chromium.new_context() as window:
+        (page := window.new_page()).goto(next(folder.glob("results/**/report.html")).as_uri())
+        assert_fits(page)

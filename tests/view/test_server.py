@@ -86,6 +86,21 @@ def test_with_tokens_each_drives_only_its_own_robot_and_anyone_may_watch(served)
         assert [(seat, message.type) for seat, message in served.inbox] == [(1, "disable")]
 
 
+def test_with_tokens_a_watcher_is_sent_only_what_was_called_public(served):
+    served.access = Access(2, lan=True)
+    served.tell("console", {"lines": ["secret"]})
+    served.tell("practice", {"failure": "secret"}, public={"phase": "failed"})
+    address = served.link().split("#")[0]
+    for query in ("", "last=1", "last=1&token=wrong"):
+        with Page(f"{address}#{query}") as watcher:
+            wait_for(lambda: "practice" in watcher.latest)  # It was told last, so it is sent last.
+            assert "secret" not in json.dumps(watcher.latest)
+            assert watcher.latest["practice"]["phase"] == "failed"
+    with Page(served.link(1)) as driver:
+        wait_for(lambda: "practice" in driver.latest)
+        assert driver.printed() == ["secret"] and driver.latest["practice"]["failure"] == "secret"
+
+
 def test_the_bare_address_gives_the_last_seat_or_the_first_if_that_is_free(served):
     def seat(query):
         with Page(f"http://127.0.0.1:{served.port}/#{query}") as page:

@@ -11,6 +11,7 @@ TOWER_POINTS_FOR_RANKING_POINT = 50
 
 
 class Rebuilt(Rules):
+    goals_take_turns = True
     auto_winner = ""
 
     def begin_teleop(self) -> None:

@@ -46,7 +46,8 @@ export class Arcs {
     const controls = [0, 3, 6, 9].map((at) => new THREE.Vector3().fromArray(shot.curve, at).divideScalar(100));
     const points = new THREE.CubicBezierCurve3(...controls).getPoints(PIECES);
     this.color.set(COLORS[shot.result] ?? MISSED);
-    points.slice(1).forEach((point, index) => this.stroke(points[index], point, THICKNESS));
+    const stride = shot.result === "inactive" ? 2 : 1; // dashed, so that it differs from a score in more than colour
+    for (let index = 0; index < PIECES; index += stride) this.stroke(points[index], points[index + 1], THICKNESS);
     if (!isMiss(shot)) return;
     for (const side of [-1, 1]) {
       const arm = new THREE.Vector3(CROSS, side * CROSS, 0);

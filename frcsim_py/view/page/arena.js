@@ -1,6 +1,7 @@
 // The hall around the field: light, carpet and stands. None of it is in the physics.
 
 import * as THREE from "./three/three.module.js";
+import { nameEnds } from "./badges.js";
 import { box, mesh, paint, painted } from "./shapes.js";
 
 function carpet(length, width, shade) {
@@ -54,5 +55,5 @@ export function buildArena({ size: [length, width], boundary }) {
   }
   const hall = mesh(new THREE.PlaneGeometry(200, 200), new THREE.MeshBasicMaterial({ color: "#202632" }), [0, 0, -0.03]);
   hall.castShadow = hall.receiveShadow = false;
-  return group.add(carpet(length + 5, width + 1.2, 36), hall, stands(length, width));
+  return group.add(carpet(length + 5, width + 1.2, 36), hall, stands(length, width), ...nameEnds(length, width));
 }

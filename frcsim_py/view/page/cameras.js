@@ -1,8 +1,8 @@
 // Where the picture is seen from.
 
 import * as THREE from "./three/three.module.js";
-import { OrbitControls } from "./three/OrbitControls.js";
 import { byId, highlight, make, recall, remember } from "./dom.js";
+import { makeOrbit } from "./orbit.js";
 
 const NAMES = { station0: "Station 1", station1: "Station 2", station2: "Station 3", chase: "Chase", orbit: "Orbit", top: "Top" };
 const EYE = { behind: 0.55, height: 1.7 }; // m, from the driver station's wall and the floor
@@ -15,8 +15,7 @@ export class Cameras {
 
   constructor(canvas) {
     this.camera.up.set(0, 0, 1);
-    this.orbit = new OrbitControls(this.camera, canvas);
-    Object.assign(this.orbit, { maxPolarAngle: 1.53, minDistance: 1, maxDistance: 45, screenSpacePanning: false });
+    this.orbit = makeOrbit(this.camera, canvas, { maxPolarAngle: 1.53, minDistance: 1, maxDistance: 45, screenSpacePanning: false });
     for (const [view, label] of Object.entries(NAMES)) {
       const button = make("button", { onclick: () => this.choose(view), title: "V changes the camera" }, label);
       button.dataset.view = view;

@@ -20,7 +20,7 @@ export function menu(options, value, onChange) {
 }
 
 export function highlight(container, key, value) {
-  for (const button of byId(container).children) button.classList.toggle("on", button.dataset[key] === value);
+  for (const button of byId(container).children) button.ariaPressed = button.classList.toggle("on", button.dataset[key] === value);
 }
 
 export function minutes(seconds) {

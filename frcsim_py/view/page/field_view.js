@@ -1,11 +1,11 @@
 // The page of `frcsim field view`: a field with no robots, its goals, and what is wrong with it.
 
 import * as THREE from "./three/three.module.js";
-import { OrbitControls } from "./three/OrbitControls.js";
 import { buildArena } from "./arena.js";
 import { byId, make, setText } from "./dom.js";
 import { Field } from "./field.js";
 import { Link } from "./link.js";
+import { makeOrbit } from "./orbit.js";
 import { ALLIANCE, dispose, mesh, outline, paint, solid } from "./shapes.js";
 import { Moment, decode } from "./timeline.js";
 
@@ -20,7 +20,7 @@ const renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
 const scene = Object.assign(new THREE.Scene(), { background: new THREE.Color("#141923") });
 const camera = new THREE.PerspectiveCamera(45, 1, 0.1, 150);
 camera.up.set(0, 0, 1);
-const orbit = Object.assign(new OrbitControls(camera, canvas), { minDistance: 0.3, maxDistance: 60, zoomToCursor: true });
+const orbit = makeOrbit(camera, canvas, { minDistance: 0.3, maxDistance: 60, zoomToCursor: true });
 const pin = marker([0, 0, -9], "#fff", 0.025);
 let [root, field, request, pressed] = [];
 
@@ -117,6 +117,7 @@ canvas.ondblclick = (event) => {
   const point = field && pick(event);
   if (point) lookAt(point.toArray());
 };
+canvas.onkeydown = ({ key }) => key === "Enter" && field && pick({ offsetX: canvas.clientWidth / 2, offsetY: canvas.clientHeight / 2 });
 byId("cad").onchange = byId("solids").onchange = showChoice;
 byId("views").append(...Object.keys(VIEWS).map((name) => make("button", { onclick: () => field && look(name) }, name)));
 orbit.addEventListener("change", drawSoon);

@@ -33,7 +33,7 @@ export class Form {
   drawTable(table) {
     const nameOf = ({ address }) => `${table.title} ${address.slice(table.address.length).join(".")}`;
     const [figure, rows] = [make("small", { className: "figure" }), new Map()];
-    const section = make("section", {}, make("h2", {}, table.title), make("small", {}, table.comment), figure);
+    const section = make("section", { tabIndex: -1 }, make("h2", {}, table.title), make("small", {}, table.comment), figure);
     const offered = table.absent.map(({ key }) => [key, key]);
     const more = menu([["", "Add a key…"], ...offered], "", (key) => {
       add(table.absent.find((row) => row.key === key)).querySelector("input").focus();
@@ -95,6 +95,8 @@ export class Form {
   choose(address) {
     for (const [key, { section }] of this.tables) section.classList.toggle("chosen", key === tableKey(address));
     if (!this.isMarked(address)) byId("only-marked").checked = false;
-    this.tables.get(tableKey(address))?.section.scrollIntoView();
+    const { section } = this.tables.get(tableKey(address)) ?? {};
+    section?.scrollIntoView();
+    section?.focus({ preventScroll: true }); // so that Tab goes on to its boxes
   }
 }

@@ -5,7 +5,7 @@ import { Controls } from "./controls.js";
 import { byId, setText } from "./dom.js";
 import { Keyboard } from "./keyboard.js";
 import { Link } from "./link.js";
-import { allowPlacing } from "./placing.js";
+import { Placing } from "./placing.js";
 import { Playback } from "./playback.js";
 import { Reports } from "./report.js";
 import { Scoreboard } from "./scoreboard.js";
@@ -47,6 +47,7 @@ const listeners = {
     practice = null;
     for (const id of ["countdown", "period"]) setText(id, "");
     station.showLost();
+    placing.end();
   },
   welcome({ seat }) {
     announce("");
@@ -67,7 +68,8 @@ const listeners = {
   },
   console: ({ lines, warnings }) => station.showConsole(lines, warnings),
   practice(state) {
-    const texts = { starting: "Starting the robot's code…", failed: `${state.failure}\nMend it, then press Restart code.` };
+    const failed = link.seat === null ? "The robot's code has stopped." : `${state.failure}\nMend it, then press Restart code.`;
+    const texts = { starting: "Starting the robot's code…", failed };
     if (state.phase !== practice?.phase) announce(texts[state.phase] ?? "");
     practice = state;
     setText("countdown", state.countdown || "");
@@ -76,6 +78,7 @@ const listeners = {
     const seat = state.seats[link.seat];
     if (station.seat && seat.station !== station.seat.station) stage.cameras.followStation(seat.station);
     station.show(state, seat, stage.scenery.periods.length > 0);
+    if (!station.mayPlace) placing.end();
     reports.follow(state, seat);
   },
   history({ seats, not_kept: notKept }) {
@@ -91,12 +94,15 @@ const link = new Link(listeners);
 const station = new Station(link);
 const playback = new Playback(link);
 const reports = new Reports(() => stage.scenery.periods, () => link.send("match"));
+const placing = new Placing(stage, () => station.mayPlace, (pose) => link.send("place", pose));
 const ifDriving = (action) => () => link.seat !== null && action();
 const keyboard = new Keyboard({
   enable: ifDriving(() => station.enable()),
   disable: ifDriving(() => link.send("disable")),
   space: () => (link.seat === null ? playback.toggle() : link.send("stop")),
   isIdle: () => station.isIdle,
+  isDriving: () => station.isDriving,
+  place: (event) => placing.press(event),
   camera: () => stage.cameras.next(),
   change: () => sendSticks(),
 });
@@ -126,8 +132,9 @@ document.addEventListener("visibilitychange", () => {
   link.send("sticks", { ports: [] });
   if (station.seat.enabled) link.send("disable");
 });
-allowPlacing(stage, () => station.mayPlace, (pose) => link.send("place", pose));
 byId("fullscreen").onclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen());
 byId("see-model").onclick = () => open(`model.html#${new URLSearchParams({ robot: link.seat + 1, token: link.request().token ?? "" })}`, "_blank", "noopener");
-byId("banner").onclick = () => practice?.phase === "running" && announce("");
+const dismissBanner = () => practice?.phase === "running" && announce("");
+byId("banner").onclick = dismissBanner;
+addEventListener("keydown", ({ key }) => key === "Escape" && dismissBanner());
 stage.renderer.setAnimationLoop((now) => stage.draw(now));

@@ -89,7 +89,7 @@ export class Reports {
     const again = make("button", { className: "primary", onclick: this.playAgain }, "Play again");
     const buttons = make("form", { className: "row", method: "dialog" }, again, make("button", { autofocus: true }, "Close"));
     const typing = document.activeElement === byId("driver");
-    this.dialog.replaceChildren(make("article", {}, ...describe(match, this.periods())), buttons);
+    this.dialog.replaceChildren(make("article", { tabIndex: 0 }, ...describe(match, this.periods())), buttons);
     this.dialog.show();
     if (typing) byId("driver").focus();
   }

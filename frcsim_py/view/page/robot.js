@@ -1,12 +1,14 @@
 // One robot: its shapes or its glTF model, what it holds, its ghost, and its cameras' sight lines.
 
 import * as THREE from "./three/three.module.js";
+import { allianceBadge } from "./badges.js";
 import { BUMPER, drawChassis, drawGhost, drawWheel } from "./chassis.js";
 import { drawGripper, drawMechanism } from "./mechanisms.js";
 import { METAL, drum, paint, solid, turn } from "./shapes.js";
 import { Moment, readQuaternion } from "./timeline.js";
 
 const GHOST_APART = 0.05; // m: a ghost that is nearer to the truth than this would only clutter it
+const BADGE_ABOVE = 0.25; // m
 const GRIPPER_WIDTH = 0.2; // m
 
 function fillHopper(balls, robot, radius) {
@@ -43,6 +45,7 @@ export class Robot {
     this.body.add(drum(0.025, 0.05, this.signal, [corner[0], corner[1], robot.size[2] + 0.025]).rotateX(Math.PI / 2));
     this.held = ball && robot.capacity ? fillHopper(field.many(ball, robot.capacity), robot, kinds[ball].radius) : null;
     if (this.held) this.body.add(this.held);
+    if (field.scenery.robots) this.body.add(allianceBadge(robot.alliance).translateZ(robot.size[2] + BADGE_ABOVE));
     this.ghost = drawGhost(robot.size, "#ffffff");
     this.sightLines.frustumCulled = false;
     this.group.add(...this.parts, this.ghost, this.sightLines);

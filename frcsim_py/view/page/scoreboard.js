@@ -19,7 +19,7 @@ function readClock({ periods }, status, practice) {
   if (status.clock !== null) return minutes(Math.ceil(status.clock));
   if (!periods.length) return minutes(Math.max(0, status.time));
   if (practice?.countdown) return minutes(Math.ceil(lengthOfMode(periods, periods[0].mode)));
-  return practice && !practice.in_match && !practice.seats.some(({ report }) => report) ? "–:––" : "0:00";
+  return practice && !practice.in_match && !practice.has_report ? "–:––" : "0:00";
 }
 
 export class Scoreboard {
@@ -46,6 +46,7 @@ export class Scoreboard {
     for (const alliance of ["blue", "red"]) {
       byId(`side-${alliance}`).hidden = !scenery.has_score;
       setText(`score-${alliance}`, status.score[alliance]);
+      byId(`hub-${alliance}`).hidden = scenery.goals_take_turns === false; // An earlier recording doesn't say.
       setText(`hub-${alliance}`, status.active[alliance] ? "ACTIVE" : "INACTIVE");
       byId(`hub-${alliance}`).classList.toggle("on", status.active[alliance]);
       const fouls = status.fouls?.[alliance] ?? 0;

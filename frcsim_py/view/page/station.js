@@ -1,8 +1,9 @@
 // The driver station beside the picture.
 
 import { byId, highlight, make, menu, recall, remember, setText } from "./dom.js";
+import { wasTabbedTo } from "./focus.js";
 
-const ACTIONS = "#modes button, #enable, #disable, #stop, #match, #reset, #restart, #place, #defender, #fill, #choosers select";
+const ACTIONS = "#modes button, #enable, #disable, #stop, #match, #reset, #restart, #move, #place, #defender, #fill, #choosers select";
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 function describe({ phase, countdown, in_match: inMatch }, seat, isStalled) {
@@ -34,8 +35,8 @@ export class Station {
       for (const storage of ["sessionStorage", "localStorage"]) remember(this.nameKey, byId("driver").value, storage);
       this.introduce();
     };
-    // A list that kept the focus would take a stray key for a choice.
-    byId("station").addEventListener("change", ({ target }) => target.matches("select") && target.blur());
+    // A list that kept the focus after a click would take a stray key for a choice.
+    byId("station").addEventListener("change", ({ target }) => target.matches("select") && !wasTabbedTo(target) && target.blur());
     this.openTab("controls");
   }
 
@@ -71,6 +72,11 @@ export class Station {
 
   get mayPlace() {
     return this.state?.phase === "running" && !this.state.in_match && this.seat?.enabled === false;
+  }
+
+  // Whether the robot is enabled, or a match is about to enable it.
+  get isDriving() {
+    return Boolean(this.seat?.enabled || this.state?.match_is_due);
   }
 
   // Whether the robot is disabled, with no match to enable it.
@@ -112,8 +118,10 @@ export class Station {
     highlight("modes", "mode", state.in_match ? null : this.mode);
     for (const button of byId("modes").children) button.disabled = isReal || state.in_match;
     for (const id of ["stop", "reset", "restart", "defender", "fill"]) byId(id).disabled = false;
+    if (seat.enabled && document.activeElement === byId("enable")) byId("disable").focus(); // or the focus would be lost
     byId("enable").disabled = isReal || !isRunning || seat.enabled || seat.stopped;
     byId("disable").disabled = byId("place").disabled = isReal;
+    byId("move").disabled = !this.mayPlace;
     byId("match").disabled = !isRunning || !hasMatch;
     byId("place").value = `${seat.alliance} ${seat.station}`;
     byId("defender").checked = seat.defender;

@@ -1,9 +1,10 @@
 // The robot alone on a grid, with a label on each part and a slider for each joint.
 
 import * as THREE from "./three/three.module.js";
-import { OrbitControls } from "./three/OrbitControls.js";
+import { drawBadge } from "./badges.js";
 import { byId, make, setText } from "./dom.js";
 import { arrow, drawJoint, drawMarker } from "./markers.js";
+import { makeOrbit } from "./orbit.js";
 import { Robot } from "./robot.js";
 import { dispose } from "./shapes.js";
 import { Moment } from "./timeline.js";
@@ -29,9 +30,10 @@ export class Workbench {
     sun.position.set(2, -3, 5);
     const grid = new THREE.GridHelper(3, 30, "#4a5468", "#2a3242").rotateX(Math.PI / 2);
     const axes = [arrow(1.1, "#ff6b73"), arrow(1.1, "#2fc46e", new THREE.Vector3(0, 1, 0))];
+    axes.push(drawBadge("x", "#b3323a").translateX(1).translateZ(0.1), drawBadge("y", "#17783f").translateY(1).translateZ(0.1));
     this.scene.add(sun, new THREE.AmbientLight("#eef3ff", 1.3), grid, ...axes);
     this.camera.up.set(0, 0, 1);
-    this.orbit = Object.assign(new OrbitControls(this.camera, canvas), { minDistance: 0.3, maxDistance: 12 });
+    this.orbit = makeOrbit(this.camera, canvas, { minDistance: 0.3, maxDistance: 12 });
     this.orbit.addEventListener("change", () => this.drawSoon());
     byId("views").append(...Object.keys(VIEWS).map((name) => make("button", { onclick: () => this.look(name) }, name)));
     byId("cad").onchange = () => this.show(...this.shown);

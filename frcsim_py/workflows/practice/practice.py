@@ -279,16 +279,19 @@ class Practice:
         self.server.tell("history", {"seats": matches, "not_kept": not_kept})
 
     def _tell(self, with_console: bool = True) -> None:
-        state = {
+        public = {  # all that a watcher's scoreboard needs; a failure's text may quote the code
             "phase": self.phase,
-            "failure": self.failure,
             "in_match": self.match is not None,
-            "match_is_due": self.match_is_due,
             "countdown": self.match and self.match.countdown,
+            "has_report": any(seat.report for seat in self.seats),
+        }
+        state = public | {
+            "failure": self.failure,
+            "match_is_due": self.match_is_due,
             "fill": self.lineup.fill,
             "seats": [seat.describe() for seat in self.seats],
         }
-        self.server.tell("practice", state)
+        self.server.tell("practice", state, public)
         if with_console:
             lines, warnings = list(self.console.lines), self.console.warnings
             self.server.tell("console", {"lines": lines, "warnings": warnings})
