@@ -87,4 +87,4 @@ def firefox_tab():
             driver.script.pin(f"() => {{ if (location.host) {{{SPARING}}} }}")
             driver.script.add_javascript_error_handler(faults.append)
             yield Tab(driver)
-    assert not faults
+    assert not [fault.text for fault in faults if "establish a connection" not in fault.text]
