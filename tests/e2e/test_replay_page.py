@@ -66,9 +66,8 @@ def tab(folder, chromium):
 
 
 def seek(tab, seconds):
-    if tab.inner_text("#play") == "Pause":
-        tab.dispatch_event("#play", "click")
-        expect(tab.locator("#play")).to_have_text("Play")
+    tab.evaluate('play.textContent === "Pause" && play.click()')  # at once, since it may just end
+    expect(tab.locator("#play")).to_have_text("Play")
     tab.fill("#scrub", str(round(int(tab.get_attribute("#scrub", "max")) * seconds / 12)))
     expect(tab.locator("#length")).to_have_text(f"0:{int(seconds):02} / 0:12")
 
@@ -145,7 +144,6 @@ def test_a_replay_and_its_report_fit_small_windows_and_the_keys_work_it(tab, fol
     for key in ("Tab", "Space"):  # With no robot to stop, it presses a button.
         tab.keyboard.press(key)
     expect(tab.get_by_text("Station 1")).to_have_attribute("aria-pressed", "true")
-    tab.dispatch_event("[data-view=orbit]", "click")
     with chromium.new_context() as window:
         (page := window.new_page()).goto(next(folder.glob("results/**/report.html")).as_uri())
         assert_fits(page)
