@@ -158,6 +158,14 @@ def test_bad_input_is_refused_and_nothing_is_written(imported, tmp_path):
     assert imported[0].read_bytes() == before
 
 
+def test_a_model_of_only_the_carpet_is_refused(tmp_path):
+    trimesh.creation.box((LENGTH, WIDTH, 0.01)).export(model := tmp_path / "carpet.glb")
+    layout = {"tags": [], "field": {"length": LENGTH, "width": WIDTH}}
+    (tags := tmp_path / "tags.json").write_text(json.dumps(layout))
+    with pytest.raises(InputError, match="Nothing in it stands on the field"):
+        make(tmp_path, model, tags)
+
+
 def test_whatever_is_inside_a_solid_is_named(imported, tmp_path):
     arena = with_lines(
         imported,

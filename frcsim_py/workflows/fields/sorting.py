@@ -26,11 +26,12 @@ def is_solid(part: Part, size: tuple[float, float]) -> bool:
 
 def loose_names(parts: Sequence[Part], size: tuple[float, float]) -> set[str]:
     """The names of small parts that lie on the carpet in several places, touching nothing large."""
-    solid = [part for part in parts if is_solid(part, size)]
-    bounds = np.reshape([part.bounds for part in solid], (-1, 2, 3))
+    if not (solid := [part for part in parts if is_solid(part, size)]):
+        return set()
+    bounds = np.array([part.bounds for part in solid])
     touching = [np.flatnonzero(gaps(each, bounds) < TOUCHING) for each in bounds]
     starts = np.cumsum([0, *map(len, touching)])
-    links = csr_array((np.ones(starts[-1]), np.concatenate([[], *touching]).astype(int), starts))
+    links = csr_array((np.ones(starts[-1]), np.concatenate(touching), starts))
     count, groups = connected_components(links, directed=False)
     found = Counter[str]()
     for members in (np.flatnonzero(groups == group) for group in range(count)):
