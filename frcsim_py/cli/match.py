@@ -145,7 +145,8 @@ class Match:
         player = session.players[0]
         with session, RunFiles(session, self.log, self.record) as run_files:
             schedule = self._schedule(session.game)
-            session.observers.append(telemetry.Publisher(session))
+            publisher = telemetry.Publisher(session)
+            (session.observers if publisher.is_read else session.late_observers).append(publisher)
             self._boot(session)
             # This refuses a wrong button before an older recording or log is replaced.
             player.station.from_codes_numbers(self.joysticks, "--button")
@@ -161,7 +162,8 @@ class Match:
 
                 watch(session, note)
             run_files.start()
-            session.observers.append(ProgressLine(session, sum(seconds for _, seconds in schedule)))
+            length = sum(seconds for _, seconds in schedule)
+            session.late_observers.append(ProgressLine(session, length))
             if math.isfinite(self.speed) and not follows_wall_clock(session):
                 pacer = Pacer(speed=self.speed)
                 session.observers.append(lambda _: pacer.wait(session.clock / 1e6))

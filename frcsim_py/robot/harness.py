@@ -81,6 +81,11 @@ class Harness:
         for port in replacements:
             self.add(port, keys[port.spec.name])
 
+    @property
+    def may_sense_pieces(self) -> bool:
+        """The physics takes its samples during a step. Other ports can see what the game did."""
+        return bool(self._read_in_python)
+
     def read(self) -> list[float]:
         """A frame's readings, as the sensors gave them at the end of the latest step."""
         if self.store.unstarted:

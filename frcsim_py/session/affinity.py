@@ -56,7 +56,7 @@ class _WindowsCores:
         # One is left over, since other work could not be seen on cores that polling has filled.
         self.cores = min(_whole_cores(), self.threads - 1)
         psutil.cpu_percent()  # Each call measures from the one before.
-        session.observers.append(self)
+        session.late_observers.append(self)
 
     def __call__(self, session: Session) -> None:
         if (now := time.perf_counter()) >= self.due:
@@ -75,7 +75,7 @@ class _LinuxCores:
         if sys.platform == "linux":
             self.all_cores = os.sched_getaffinity(0)
             self.cores = min(len(self.all_cores), _whole_cores(), _quota())
-            session.observers.append(self)
+            session.late_observers.append(self)
             session.resources.callback(self._confine, self.all_cores)
             # Each loop wakes WPILib's watchdog several times. As a batch thread, it waits its turn.
             for thread in _threads(robot_process):

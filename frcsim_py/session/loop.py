@@ -24,10 +24,11 @@ class FrameLoop(Generic[PlayerType]):
 
     def __init__(self, world: World, players: Sequence[PlayerType], seed: int = 0) -> None:
         self.world, self.players, self.seed = world, players, seed
-        self.step = round(world.step_size * 1e6)  # µs, as are the next three
+        self.step = round(world.step_size * 1e6)  # µs, as are the next four
         self.clock = 0  # the robots' time
         self.booted_at = 0  # when their code began to loop
         self.start = 0  # it stays 0 until the warm-up is over
+        self.odometry_due = 0  # when something next shows where the code believes it is
         self.wall_time = 0.0  # s
         self._is_connected = self._is_waiting = False
 
@@ -93,20 +94,26 @@ class FrameLoop(Generic[PlayerType]):
             with warnings.catch_warnings(action="ignore", category=RotationLimitWarning):
                 while self.clock < end and not until():  # those warnings are in the summary
                     self._frame(end)
+                    if until is not bool:
+                        self._finish_frame()
         finally:
+            self._finish_frame()
             self.wall_time += time.perf_counter() - started
 
     def _frame(self, end: int) -> None:
-        match_time = self._match_time()
-        due = [player for player in self.players if player.wake_time <= self.clock]
+        clock, match_time = self.clock, self._match_time()
+        is_last = end - clock <= LONGEST_FRAME or 0 < self.odometry_due - clock <= LONGEST_FRAME
+        due = [player for player in self.players if player.wake_time <= clock]
         for player in due:
-            if end - self.clock <= LONGEST_FRAME:  # it may be this robot's last frame
+            if is_last:  # before the odometry is wanted
                 player.station.events["report_odometry"] = True
-            player.link.send(player.readings(self.clock, match_time))
+            self._send_readings(player, match_time)
+        self._finish_frame()  # The frame before this one, while the robots' code is running.
         for player in due:
             self.collect_commands(player)
-        until = min([end, *(player.wake_time for player in self.players)])
-        count = -((self.clock - until) // self.step)  # rounded up
+        for player in self.players:
+            end = min(end, player.wake_time)
+        count = -((clock - end) // self.step)  # rounded up
         if self._is_waiting and self.start:
             self.start += count * self.step
         self._take_steps(count)
@@ -114,6 +121,12 @@ class FrameLoop(Generic[PlayerType]):
     def _match_time(self) -> float:
         """Seconds left in the period, or −1."""
         return -1.0
+
+    def _send_readings(self, player: PlayerType, match_time: float) -> None:
+        player.link.send(player.readings(self.clock, match_time))
+
+    def _finish_frame(self) -> None:
+        """Do whatever `_take_steps` left for later, if that hasn't been done."""
 
     def collect_commands(self, player: PlayerType) -> None:
         commands = player.receive()

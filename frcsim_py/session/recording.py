@@ -9,7 +9,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from frcsim_bridge.wire import LONGEST_FRAME
 from frcsim_py import files
 from frcsim_py.field.loading import whole_text
 from frcsim_py.robot.values import text_with
@@ -89,7 +88,7 @@ class Recorder:
         if begin:
             self.file.begin()
         session.recorders.append(self._note)
-        session.observers.append(self._observe)
+        session.late_observers.append(self._observe)
 
     def _write(self, chunks: dict[bytes, bytes], data: bytes = b"") -> None:
         for kind, content in chunks.items():
@@ -107,11 +106,9 @@ class Recorder:
         self._picture_time = self._session.clock - self._session.start + PICTURE_PERIOD
 
     def _observe(self, session: Session) -> None:
-        wait = self._picture_time - (session.clock - session.start)
-        if session.start and wait <= 0:
+        if session.start and session.clock - session.start >= self._picture_time:
             self._take_picture()
-        elif wait <= LONGEST_FRAME:
-            track.ask_for_ghosts(session)
+        session.odometry_due = session.start + self._picture_time
         if session.clock >= self._flush_time:
             self._flush_time = session.clock + FLUSH_PERIOD
             self._flush(session.world.state_hash)

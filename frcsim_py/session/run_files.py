@@ -42,13 +42,13 @@ class RunFiles:
         """Call it once the robots have booted and are set up. The log runs from here."""
         session = self._session
         if self._log_file is not None:
-            session.observers.append(log := Log(self._log_file))
+            session.late_observers.append(log := Log(self._log_file))
             session.resources.callback(log.close)
         for file in self._files:
             if not file.path.exists():
                 file.begin()
         if self._files:
-            session.observers.append(self._observe)
+            session.late_observers.append(self._observe)
 
     def _begin(self) -> None:
         for file in self._files:

@@ -47,6 +47,10 @@ class Step(Input):
     count: int
 
     def act(self, session: "Session") -> None:
+        self.move_world(session)
+        session.game.update(session.clock / 1e6)
+
+    def move_world(self, session: "Session") -> None:
         if self.count * session.step >= LONGEST_FRAME + session.step:
             raise ValueError(f"{self.count} steps are longer than a frame")
         if session.step_observers:
@@ -57,7 +61,7 @@ class Step(Input):
         else:
             session.world.step(self.count)
         session.clock += self.count * session.step
-        session.game.update(session.clock / 1e6)
+        session.game.time = session.clock / 1e6
 
 
 @dataclass
@@ -96,16 +100,25 @@ class SetMode(Input):
 
 
 class Session(FrameLoop[Player]):
+    """The robots' code needn't wait for what its readings don't depend on.
+
+    So after a step the next readings go out first, and the game and the `late_observers` look at
+    the world while the code runs. The world changes in the same order either way.
+    """
+
     def __init__(self, game: Game, players: Sequence[Player], settings: Settings) -> None:
         super().__init__(game.field.world, players, settings.seed)
         self.game, self.settings = game, settings
-        self.observers: list[Observer] = []  # called after each frame
-        self.step_observers: list[Observer] = []  # and these after each step within it
+        self.observers: list[Observer] = []  # called after each frame, before the next begins
+        self.late_observers: list[Observer] = []  # these may be called once its readings have gone
+        self.step_observers: list[Observer] = []  # and these after each step within a frame
         self.recorders: list[Callable[[Input], None]] = []
         self.resources = contextlib.ExitStack()  # closed with the session
         for player in players:
             self.resources.callback(player.link.close)
         self.period_end: int | None = None  # µs
+        self._unplayed_step: Step | None = None  # the world has taken it, but not yet the game
+        self._is_frame_finished = True
 
     @property
     def origin(self) -> Origin:
@@ -170,6 +183,30 @@ class Session(FrameLoop[Player]):
         return -1.0 if untimed else ((self.period_end or 0) - self.clock) / 1e6
 
     def _take_steps(self, count: int) -> None:
-        self.apply(Step(count))
-        for observer in self.observers:
-            observer(self)
+        step = Step(count)
+        step.move_world(self)
+        self._unplayed_step, self._is_frame_finished = step, False
+        if self.observers:
+            self._update_game()
+            for observer in self.observers:
+                observer(self)
+
+    def _update_game(self) -> None:
+        """The second half of `Step.act`."""
+        step, self._unplayed_step = self._unplayed_step, None
+        if step is not None:
+            self.game.update(self.clock / 1e6)
+            for recorder in self.recorders:
+                recorder(step)
+
+    def _send_readings(self, player: Player, match_time: float) -> None:
+        if player.harness.may_sense_pieces:
+            self._update_game()
+        player.link.send(player.readings(self.clock, match_time))
+
+    def _finish_frame(self) -> None:
+        if not self._is_frame_finished:
+            self._is_frame_finished = True
+            self._update_game()
+            for observer in self.late_observers:
+                observer(self)

@@ -76,4 +76,4 @@ def watch(session: Session, note: Callable[[str], object]) -> None:
             server.draw(track.snapshot(session))
             track.ask_for_ghosts(session)
 
-    session.observers.append(draw)
+    session.late_observers.append(draw)
