@@ -30,14 +30,9 @@ from frcsim_py.world.arithmetic import Chance, total
 
 UPDATE_PERIOD = 0.02  # s between looks at the pieces, however often the robots' loops run
 DRIVING = 0.1  # m/s
-STOPPED = 0.3  # m/s: a human player feeds a robot that is slower than this
 
 
 Arrival = tuple[Scorer, int, Period]  # a goal, a piece, and the period that it counts for
-
-
-def _waits_for(robot: Contestant, kind: str) -> bool:
-    return robot.has_room_for(kind) and math.hypot(*robot.chassis_speeds()[:2]) < STOPPED
 
 
 class Game:
@@ -59,6 +54,7 @@ class Game:
             for side in sides
         ]
         self.goals = Goals(self.scorers)
+        self._goal_zone = self.pieces.zones.add_fixed(*self.goals.around)
         self.humans = [
             HumanPlayer(name, chute, side, self.pieces, chance)
             for name, chute in file.chute.items()
@@ -73,6 +69,8 @@ class Game:
         self.mode: str | None = None  # "auto" or "teleop" while the robots are enabled
         self.period: Period | None = None  # the latest in which they were
         self._mode_began = self._last_update = 0.0
+        self._unjudged = 0.0  # s that `move_pieces` has played, and `judge` has yet to see
+        self._period_ends = -math.inf  # until when `period` needn't be looked up again
         self._has_play = bool(file.level or file.parking or file.foul or len(self.pieces))
         self._has_driven: set[int] = set()  # robots' roots
         self._mode_length = 0.0
@@ -112,21 +110,28 @@ class Game:
             self._spent[self.mode] = self.time - self._mode_began
             self.mode, self._mode_began = mode, self.time - self._spent.get(mode, 0.0)
             self._mode_length = total(each.seconds for each in self.periods if each.mode == mode)
+        self._period_ends = -math.inf
         self._update_period()
 
-    def _update_period(self) -> None:
+    def _find_period(self) -> None:
         """A mode that is run for longer than the match has it stays in its last period."""
-        if self.mode is None:
-            return
         periods = [period for period in self.periods if period.mode == self.mode]
         left = self.time - self._mode_began + 1e-9
         while len(periods) > 1 and left >= periods[0].seconds:
             left -= periods.pop(0).seconds
         if not periods and (self.period is None or self.period.mode != self.mode):
             periods = [Period.model_validate({"name": self.mode, "mode": self.mode, "seconds": 1})]
-        self.period = period = periods[0] if periods else self.period
+        self.period = periods[0] if periods else self.period
+        remaining = periods[0].seconds - left if len(periods) > 1 else math.inf
+        self._period_ends = self.time + remaining - UPDATE_PERIOD
+
+    def _update_period(self) -> None:
+        if self.mode is None:
+            return
+        if self.time >= self._period_ends:
+            self._find_period()
+        period, self._last_enabled = self.period, self.time
         assert period is not None
-        self._last_enabled = self.time
         for alliance in ALLIANCES:
             if self.rules.is_active(alliance, period):
                 self._last_active[alliance] = (self.time, period)
@@ -150,6 +155,11 @@ class Game:
 
     def update(self, time: float) -> None:
         """Call it after the world has been stepped to this time."""
+        self.move_pieces(time)
+        self.judge()
+
+    def move_pieces(self, time: float) -> None:
+        """The part of `update` that changes the world: goals, people and robots handle pieces."""
         self.time = time
         seconds = time - self._last_update
         if not self._has_play:
@@ -157,27 +167,31 @@ class Game:
         self._update_period()
         if seconds < UPDATE_PERIOD - 1e-9:
             return
-        self._last_update = time
+        self._last_update, self._unjudged = time, seconds
         self.shots.update(time)
-        contents = self.goals.contents(self.pieces)
+        zones = self.pieces.zones
+        zones.survey()
+        contents = self.goals.contents(self.pieces) if zones.may_have_piece[self._goal_zone] else {}
         for scorer in self.scorers:
             if scorer in contents or scorer.credits or scorer.queue.waiting:
                 self._score(scorer, contents.get(scorer, []))
         for human in self.humans:
-            robots = [
-                robot.placement()[0]
-                for robot in self.contestants[human.alliance]
-                if human.chute.release != "needed" or _waits_for(robot, human.chute.piece)
-            ]
-            human.update(self.time, self.mode is not None, robots)
+            human.update(time, self.mode is not None, self.contestants[human.alliance])
             if self.mode == "teleop" and self.is_active(human.alliance):
                 human.throw(seconds, self.shots, self.target_for)
-        self.staff.update(self.time)
-        for alliance, robots_of in self.contestants.items():
-            for robot in robots_of:
+        self.staff.update(time)
+        for robots in self.contestants.values():
+            for robot in robots:
                 robot.handle_pieces(seconds)
-            self._judge_robots(alliance)
-        self.referee.update(Moment(time, self.period, bool(self.mode), self.time_left()), seconds)
+
+    def judge(self) -> None:
+        """The part of `update` that only looks: climbs, parking and fouls."""
+        seconds, self._unjudged = self._unjudged, 0.0
+        if seconds:
+            for alliance in ALLIANCES:
+                self._judge_robots(alliance)
+            moment = Moment(self.time, self.period, bool(self.mode), self.time_left())
+            self.referee.update(moment, seconds)
 
     def _credit(self, scorer: Scorer, period: Period, sign: int) -> None:
         tally, points = self.tallies[scorer.alliance], scorer.points(period)
@@ -294,6 +308,10 @@ class Game:
                 *(file.level if is_given else levels_reached(self.field, robot, alliance)),
                 *parkings_reached(self.field, robot, period.mode, robot.root in self._has_driven),
             ]
+            if not reached:
+                climbs.append(0)
+                parkings.append(0)
+                continue
             worth = [each.auto_points if period.mode == "auto" else each.points for each in reached]
             points = max(worth, default=0)
             best = reached[worth.index(points)] if points else None

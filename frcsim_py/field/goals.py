@@ -124,7 +124,7 @@ class Goals:
         self._scorers = sorted(scorers, key=lambda scorer: scorer.goal.type != "peg")
         boxes = np.array([scorer.corners for scorer in self._scorers]).reshape(-1, 2, 3)
         self._low, self._high = boxes[:, 0], boxes[:, 1]
-        self._around = (
+        self.around = (
             self._low.min(axis=0, initial=np.inf),
             self._high.max(axis=0, initial=-np.inf),
         )
@@ -147,7 +147,7 @@ class Goals:
 
     def contents(self, scene: Scene) -> dict[Scorer, list[int]]:
         """The loose pieces in each goal that has any, of whatever kind."""
-        if not self._scorers or not (near := scene.select(*self._around)):
+        if not self._scorers or not (near := scene.select(*self.around)):
             return {}
         places, contents = scene.positions()[near], dict[Scorer, list[int]]()
         before, self._resting = self._resting, {}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from frcsim_py.field.climbing import Contestant
 from frcsim_py.field.field import Field
 from frcsim_py.field.format import Chute, Outlet, Zone
 from frcsim_py.field.frame import Side
@@ -13,10 +14,16 @@ from frcsim_py.field.pieces import Pieces
 from frcsim_py.field.shots import Shots, Target
 from frcsim_py.field.throws import aim, with_error
 from frcsim_py.physics.algebra import Vector, norm
+from frcsim_py.physics.scene import NONE
 from frcsim_py.world.arithmetic import Chance
 from frcsim_py.world.checks import Array
 
 DROP_HEIGHT = 0.15  # m: the staff let go of a piece this far above the floor
+STOPPED = 0.3  # m/s: a human player feeds a robot that is slower than this
+
+
+def _waits_for(robot: Contestant, kind: str) -> bool:
+    return robot.has_room_for(kind) and math.hypot(*robot.chassis_speeds()[:2]) < STOPPED
 
 
 def corners(zone: Zone, side: Side) -> tuple[Array, Array]:
@@ -75,20 +82,34 @@ class HumanPlayer:
         self.queue = Queue(f"{side.alliance} {name}", pieces, chute.outlets, side, chance)
         self.mouth = side.point(chute.outlets[0].position)[:2]
         self.refill = None if chute.refill is None else corners(chute.refill, side)
+        self._zone = pieces.zones.add_fixed(*self.refill) if self.refill else NONE
         self.approach = chute.approach and side.planar(chute.approach)
         self.ready = 0.0
         self.throws_all = False  # whether the pieces that the chute starts with are thrown too
         self.aimed_for = 0.0  # s spent on the next throw
         self.thrown = 0
 
-    def update(self, time: float, enabled: bool, robots: Sequence[Vector]) -> None:
-        """`robots` are the positions of the alliance's own."""
-        for index in self.pieces.select(*self.refill) if self.refill else ():
-            self.queue.add(index, time)
-        near = [robot for robot in robots if math.dist(robot[:2], self.mouth) < self.chute.reach]
-        opens = self.chute.release == "always" or (self.chute.release != "never" and near)
-        towards = near[0] if near and self.chute.release == "needed" else None
-        if enabled and opens and time >= self.ready and self.queue.release_one(time, towards):
+    def _nearby(self, robots: Sequence[Contestant]) -> Vector | None:
+        """The position of the first of these robots that the chute would open for."""
+        chute = self.chute
+        for robot in robots:
+            place = robot.placement()[0]
+            is_near = math.dist(place[:2], self.mouth) < chute.reach
+            if is_near and (chute.release != "needed" or _waits_for(robot, chute.piece)):
+                return place
+        return None
+
+    def update(self, time: float, enabled: bool, robots: Sequence[Contestant]) -> None:
+        """`robots` are the alliance's own."""
+        if self.refill and self.pieces.zones.may_have_piece[self._zone]:
+            for index in self.pieces.select(*self.refill):
+                self.queue.add(index, time)
+        release = self.chute.release
+        if not (enabled and time >= self.ready and self.queue.waiting) or release == "never":
+            return
+        near = self._nearby(robots)
+        towards = near if release == "needed" else None
+        if (near or release == "always") and self.queue.release_one(time, towards):
             self.ready = time + self.chute.interval
 
     def throw(
@@ -116,19 +137,20 @@ class FieldStaff:
     def __init__(self, field: Field, pieces: Pieces, chance: Chance) -> None:
         self.file, self.pieces, self.chance = field.file, pieces, chance
         self.waiting: deque[tuple[float, int, Array]] = deque()
+        self._in_play = (0, 0, -np.inf), (*self.file.size, np.inf)
+        self._zone = pieces.zones.add_fixed(*self._in_play, inside=False)
 
     def pick_up(self, index: int, due: float) -> None:
         self.waiting.append((due, index, self.pieces.positions()[index, :2].copy()))
         self.pieces.take(index, "staff")
 
     def update(self, time: float) -> None:
-        length, width = self.file.size
-        if self.file.boundary == "solids":
-            for index in self.pieces.select((0, 0, -np.inf), (length, width, np.inf), inside=False):
+        if self.pieces.zones.may_have_piece[self._zone] and self.file.boundary == "solids":
+            for index in self.pieces.select(*self._in_play, inside=False):
                 self.pick_up(index, time + self.file.return_delay)
         if self.waiting and self.waiting[0][0] <= time:
             due, index, exit_point = self.waiting.popleft()
-            radius = self.pieces.radius(index)
+            radius, (length, width) = self.pieces.radius(index), self.file.size
             search = 0.1 + 2 * (
                 time - due
             )  # m: the longer it has been blocked, the further they look

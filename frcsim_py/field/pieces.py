@@ -11,6 +11,7 @@ from frcsim_py.errors import InputError
 from frcsim_py.field.field import Field
 from frcsim_py.field.format import Piece
 from frcsim_py.field.frame import Side
+from frcsim_py.field.zones import Zones
 from frcsim_py.physics import elementary
 from frcsim_py.physics.algebra import (
     NO_ROTATION,
@@ -114,6 +115,7 @@ class Pieces:
             raise error.within(f"{field.path}: piece") from None
         self._body_rows = np.array([body.indices["bodies"] for body in self.bodies], int)
         self._scene = self.world.store.scene
+        self.zones = Zones(self._scene, self._body_rows.tolist())
         center = np.array([*field.file.size, 0]) / 2
         spares = [index for index, place in enumerate(places) if place.spare]
         self.spares = sorted(
@@ -366,6 +368,7 @@ class Pieces:
         """
         self._stop_carrying(index)
         self.holders[index], self.free[index] = None, True
+        self.zones.forget()
         if index < self.ball_count:
             self.balls.place(index, position, velocity, spin)
             row = self._row(index)

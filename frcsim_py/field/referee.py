@@ -105,7 +105,8 @@ class Referee:
         robots = [robot for side in self.contestants.values() for robot in side]
         pairs = self._near_opponents()
         for name, foul in self.fouls.items():
-            if foul.type == "shot":
+            is_idle = foul.type in ("contact", "pin") and not pairs and not self._counts[name]
+            if foul.type == "shot" or is_idle:
                 continue
             if not self.applies(foul):
                 self._counts[name].clear()
@@ -231,6 +232,8 @@ class Referee:
                     if not self._is_in(robot, foul.outside)
                 ]
             self._shots_seen[robot] = len(robot.shots)
+        if not self._shots_in_doubt:
+            return
         for name, robot, shot in self._shots_in_doubt:
             if shot.entered in ("scored", "inactive"):
                 self._call(name, robot, self.fouls[name].points)

@@ -137,6 +137,10 @@ class Robot:
         self.game, self.alliance, pieces = game, alliance, game.pieces
         for camera in self.cameras:
             camera.look_at(game.field, game.seed, self.name)
+        for mouth in self.mouths:
+            mouth.add_zone(pieces.zones)
+        for grip in self.grips:
+            grip.add_zone(pieces.zones)
         hopper = self.model.hopper
         wanted = (
             0 if hopper is None else hopper.capacity if hopper.preload is None else hopper.preload
@@ -186,9 +190,7 @@ class Robot:
         if (game := self.game) is None:
             return
         if game.mode is not None:
-            self.activity.note(
-                game.pieces, game.mode, seconds, lambda piece: bool(self.goals_in_reach(piece))
-            )
+            self.activity.note(game.pieces, game.mode, seconds, self.goals_in_reach)
         for mouth in self.mouths:
             mouth.update(game.pieces, seconds)
         for grip in self.grips:

@@ -187,26 +187,28 @@ class Session(FrameLoop[Player]):
         step.move_world(self)
         self._unplayed_step, self._is_frame_finished = step, False
         if self.observers:
-            self._update_game()
+            self._move_pieces()
+            self.game.judge()
             for observer in self.observers:
                 observer(self)
 
-    def _update_game(self) -> None:
-        """The second half of `Step.act`."""
+    def _move_pieces(self) -> None:
+        """This completes the step's changes to the world, so it is then recorded."""
         step, self._unplayed_step = self._unplayed_step, None
         if step is not None:
-            self.game.update(self.clock / 1e6)
+            self.game.move_pieces(self.clock / 1e6)
             for recorder in self.recorders:
                 recorder(step)
 
     def _send_readings(self, player: Player, match_time: float) -> None:
         if player.harness.may_sense_pieces:
-            self._update_game()
+            self._move_pieces()
         player.link.send(player.readings(self.clock, match_time))
 
     def _finish_frame(self) -> None:
         if not self._is_frame_finished:
             self._is_frame_finished = True
-            self._update_game()
+            self._move_pieces()
+            self.game.judge()
             for observer in self.late_observers:
                 observer(self)

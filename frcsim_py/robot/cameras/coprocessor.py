@@ -1,14 +1,25 @@
 """What turns a camera's pictures into one vendor's NetworkTables values."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 from frcsim_bridge import wire
 from frcsim_py.field.origin import CORNER, Origin
 from frcsim_py.robot.cameras.lens import Lens
+from frcsim_py.robot.port import LARGEST
 
 # A picture's values, given the time at which the robot gets them, in µs.
 Result = Callable[[int], list[wire.NamedValue]]
+
+
+def _numbers_in(value: wire.NamedValue) -> list[float] | None:
+    try:
+        given = wire.decode_value(value)
+        numbers = given if isinstance(given, list) else [given]
+        return numbers if math.hypot(*numbers) < LARGEST else None
+    except (wire.WireError, TypeError):  # It is garbled, or it holds text or bytes.
+        return None
 
 
 class Coprocessor:
@@ -30,14 +41,9 @@ class Coprocessor:
     def listen(self, watched: Mapping[str, wire.NamedValue]) -> None:
         """A request that isn't finite numbers is ignored, like one of the wrong length."""
         for name, key in self.requests.items():
-            if (value := watched.get(name)) is not self._heard.get(name) and value is not None:
+            if name in watched and (value := watched[name]) is not self._heard.get(name):
                 self._heard[name] = value
-                try:
-                    given = wire.decode_value(value)
-                except wire.WireError:
-                    continue
-                numbers = given if isinstance(given, list) else [given]
-                if all(isinstance(each, int | float) and abs(each) < 1e12 for each in numbers):
+                if (numbers := _numbers_in(value)) is not None:
                     self.obey(key, numbers)
 
     def changed(self, kind: str, values: dict[str, Any]) -> list[wire.NamedValue]:

@@ -175,7 +175,7 @@ class GripperActivity:
         self.nearest = math.inf  # m from its zone's middle to a piece, while it was empty
         self.jaw_moves = False
 
-    def note(self, pieces: Pieces, seconds: float, is_at_goal: Callable[[int], bool]) -> None:
+    def note(self, pieces: Pieces, seconds: float, is_at_goal: Callable[[int], object]) -> None:
         grip = self.grip
         self.roller.note(grip.outwards, CREEPING, seconds)
         self.jaw_moves |= grip.jaw is not None and abs(grip.jaw.speed) > CREEPING
@@ -208,7 +208,7 @@ class Activity:
         self.enabled = self.autonomous = self._unseen = self._joints_seen = 0.0
 
     def note(
-        self, pieces: Pieces, mode: str, seconds: float, is_at_goal: Callable[[int], bool]
+        self, pieces: Pieces, mode: str, seconds: float, is_at_goal: Callable[[int], object]
     ) -> None:
         self._unseen += seconds
         if self._unseen < PERIOD - 1e-9:

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from frcsim_py.field.pieces import Pieces
+from frcsim_py.field.zones import Zones
 from frcsim_py.notation import units
 from frcsim_py.notation.section import Problem, Section, tidy
 from frcsim_py.notation.usual import Usual
@@ -31,6 +32,7 @@ from frcsim_py.physics.algebra import (
     transform,
     transform_back,
 )
+from frcsim_py.physics.scene import NONE
 from frcsim_py.robot.assembly import Assembly
 from frcsim_py.robot.devices import SwitchDevice
 from frcsim_py.robot.distance import DistanceSensor
@@ -164,6 +166,7 @@ class Grip:
         self.zone_base = find_base(assembly, zone.mount, f"{key}.zone.mount") if zone else self.base
         self.zone_middle = zone.position if zone else add(self.base.origin, self._along(self.entry))
         self.zone_half = np.array(zone.size if zone else USUAL_ZONE) / 2
+        self._zone = NONE  # until the robot joins a game
         self.held: int | None = None
         self.slid = self.speed = 0.0  # of the piece, along the gripper's x
         self.taken = 0  # without a preload
@@ -179,6 +182,10 @@ class Grip:
         for gauge in gripper.gauges:
             meter = GaugePort(gauge, gauge.empty, gauge.full, partial(self.covers, gauge.at))
             assembly.harness.add(meter, f"{key}.gauges")
+
+    def add_zone(self, zones: Zones) -> None:
+        body, middle = self.zone_base.body, self.zone_base.locate(self.zone_middle)
+        self._zone = zones.add_moving(body.indices["bodies"], middle, self.zone_half.tolist())
 
     def _along(self, distance: float) -> Vector:
         """A point on the piece's way, in the frame of the mount's body."""
@@ -237,6 +244,8 @@ class Grip:
     def _take(self, pieces: Pieces) -> None:
         if self.gripper.from_hopper:
             index = self.load.hand_over(pieces, self.gripper.takes)
+        elif not pieces.zones.may_have_piece[self._zone]:
+            return
         else:
             near = (each for each in self.within_reach(pieces) if each != self._leaving)
             index = next((each for each in near if self._is_in_zone(pieces, each)), None)

@@ -6,10 +6,12 @@ import numpy as np
 from pydantic import Field
 
 from frcsim_py.field.pieces import Pieces
+from frcsim_py.field.zones import Zones
 from frcsim_py.notation import units
 from frcsim_py.notation.section import Section, tidy
 from frcsim_py.notation.usual import PERIOD_GIVEN, Usual
 from frcsim_py.physics.algebra import add, add_scaled, subtract, unit_or
+from frcsim_py.physics.scene import NONE
 from frcsim_py.robot.assembly import Assembly
 from frcsim_py.robot.handling.driven import Roller, find_base, find_link, point_on, velocity_at
 from frcsim_py.robot.handling.hopper import Load
@@ -68,6 +70,11 @@ class Mouth:
         self.arm = find_link(assembly, deployed.mechanism, place) if deployed else None
         self.half = [side / 2 for side in intake.size]
         self.allowance = 0.0  # how many pieces its rate allows now
+        self._zone = NONE  # until the robot joins a game
+
+    def add_zone(self, zones: Zones) -> None:
+        middle = self.base.locate(self.intake.position)
+        self._zone = zones.add_moving(self.base.body.indices["bodies"], middle, self.half)
 
     def is_deployed(self) -> bool:
         return self.intake.deployed is None or not self.arm or self.intake.deployed.holds(self.arm)
@@ -79,7 +86,7 @@ class Mouth:
         self.allowance = min(self.allowance, 1.0) + self.intake.rate * seconds
         if self.allowance < 1:
             return
-        if speed > 0 and self.load.has_room:
+        if speed > 0 and self.load.has_room and pieces.zones.may_have_piece[self._zone]:
             self._take(pieces)
         elif speed < 0 and self.load.held and self.intake.ejects:
             self._eject(pieces, min(-speed / 2, EJECTING_SPEED))
