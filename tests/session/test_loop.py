@@ -8,6 +8,7 @@ from frcsim_py.session.inputs import PlacePiece
 from frcsim_py.session.recording import Recorder
 from frcsim_py.session.replay import Recording
 from frcsim_py.session.summary import summarize
+from frcsim_py.session.track import status_of
 from matches import DRIVE, FEEDER, FLYWHEEL, INTAKE, SWERVE
 from sessions import held_session
 
@@ -49,3 +50,21 @@ def test_readings_go_out_before_the_late_observers_look(tmp_path):
         session.late_observers.append(lambda _: lags.append(session.clock - link.readings.time))
         session.advance(0.04)
     assert lags == [20_000, 0, 20_000, 20_000]  # The last frame has none after it.
+
+
+def test_each_picture_in_a_recording_has_the_odometry_of_the_frame_before(tmp_path):
+    with held_session(tmp_path, field="empty") as session:
+        link, receive = session.players[0].link, session.players[0].link.receive
+
+        def believe_x_is_the_time():
+            if link.readings.events.get("report_odometry"):
+                link.events = {"odometry": ((link.readings.time - session.start) / 1e6, 1.0, 0.0)}
+            return receive()
+
+        Recorder(session, tmp_path / "a.frcsim")
+        session.boot()
+        link.receive = believe_x_is_the_time
+        session.play(Mode.TELEOP, 0.5)
+    statuses = [status_of(picture) for picture in Recording(tmp_path / "a.frcsim").track()][1:]
+    ages = [status["time"] - status["robots"][0]["ghost"][0] for status in statuses]
+    assert len(ages) > 10 and ages == pytest.approx([0.02] * len(ages))
