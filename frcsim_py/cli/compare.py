@@ -49,7 +49,8 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Replay a real robot's log in the simulator, and measure how far apart the two end."""
-    from frcsim_py.cli.log_flags import progress_bar, signals_of, unit_of
+    from frcsim_py.cli.log_flags import signals_of, unit_of
+    from frcsim_py.cli.progress import progress_bar
     from frcsim_py.session.settings import Settings
     from frcsim_py.workflows.calibration.comparing import comparison, report
     from frcsim_py.workflows.calibration.comparing.page import PAGE, write_page

@@ -38,7 +38,7 @@ def demo(
     if wants_view and (obstacle := browser.obstacle()):
         note(f"{obstacle}\nThe demo will play its autonomous in the terminal.")
         wants_view = False
-    pace = options.speed(speed, as_json and not wants_view)
+    pace = options.speed(speed, as_json)
     settings = options.settings(
         project, model, field, start, alliance, seed, options.STEPS[0], origin=origin
     )

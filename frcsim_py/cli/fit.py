@@ -83,7 +83,8 @@ def fit(
     as_json: options.Json = False,
 ) -> None:
     """Fit the model to the real robot's logs, and test it on runs that the fit didn't see."""
-    from frcsim_py.cli.log_flags import progress_bar, signals_of, unit_of
+    from frcsim_py.cli.log_flags import signals_of, unit_of
+    from frcsim_py.cli.progress import progress_bar
     from frcsim_py.notation.toml_text import difference
     from frcsim_py.session.settings import Settings
     from frcsim_py.workflows.calibration import job, plots, report

@@ -1,10 +1,6 @@
-"""What `fit` and `compare` share: the flags that name a log's entries, and their progress bar."""
+"""What `fit` and `compare` share: reading the flags that name a log's entries and its unit."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from collections.abc import Sequence
 
 from frcsim_py.errors import InputError, suggest
 from frcsim_py.workflows.calibration.reading import logs
@@ -32,15 +28,3 @@ def unit_of(text: str | None) -> Unit | None:
     if unit := UNITS.get(text.strip().lower()) or unit_named(words_of(text)):
         return unit
     raise InputError("value.unknown", "--units", f'"{text}" is unknown.', suggest(text, UNITS))
-
-
-@contextlib.contextmanager
-def progress_bar() -> Iterator[logs.Progress]:
-    """It shows only in a terminal, and leaves nothing behind."""
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Starting", total=1.0)
-        yield lambda text, share: bar.update(task, description=text, completed=share)

@@ -22,7 +22,7 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Repeat a recorded run without the robot code, and check that it comes out the same."""
-    from frcsim_py.cli.match import print_summary
+    from frcsim_py.cli.summary import print_summary
     from frcsim_py.session.replay import Recording
 
     shown = options.origin_name(origin)

@@ -75,14 +75,11 @@ def _amounts(given: list[str]) -> tuple[dict[str, float], list[str]]:
 
 
 def _run(campaign: "Campaign") -> dict[str, Any]:
-    from rich import progress
-    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
-    console, due = Console(stderr=True), 0.0
-    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
-    bar = progress.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    )
+    from frcsim_py.cli.progress import new_bar
+
+    bar, due = new_bar(BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()), 0.0
     task = bar.add_task("", visible=False)
 
     def show(done: int, total: int) -> None:
