@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -169,3 +170,11 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def share_compiled_physics(site):
+    """It saves a minute. The cache is keyed on the sources, so it serves only a wheel with the same."""
+    ours, theirs = (top / "frcsim_py" / "physics" for top in (ROOT, site))
+    (theirs / "__pycache__").mkdir(exist_ok=True)
+    for path in ours.glob("__pycache__/*.zip"):
+        shutil.copy(path, theirs / "__pycache__")

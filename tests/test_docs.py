@@ -2,6 +2,7 @@ import ast
 import re
 import shlex
 import textwrap
+from unittest.mock import Mock
 
 import pytest
 import typer
@@ -11,6 +12,7 @@ import reference
 from frcsim_py import World
 from frcsim_py.cli.main import app
 from frcsim_py.robot.robot import Robot
+from frcsim_py.workflows.testing import plugin
 from matches import Arena
 from support import ROBOTS, ROOT
 
@@ -44,6 +46,13 @@ def test_the_page_of_errors_is_up_to_date():
     assert written == error_codes.page(), "run tests/reference.py"
     for code in ("value.comma", "battery.brownout", "hil.not-armed", "motor.backwards"):
         assert f"| `{code}` |" in written  # Each gets its code in another way.
+
+
+def test_every_error_has_a_cure():
+    assert not error_codes.CURE.search("The link has been closed. It can't be used.")
+    rows = re.findall(r"(?m)^\| `(.*?)` \| (.*) \|$", (ROOT / "docs/errors.md").read_text("utf-8"))
+    assert len(rows) > 200
+    assert [code for code, text in rows if not error_codes.CURE.search(text)] == []
 
 
 def test_model_examples_build(tmp_path):
@@ -102,20 +111,20 @@ def test_every_other_toml_example_builds(tmp_path):
 
 
 def test_no_python_example_goes_unrun():
-    """tests/e2e/test_fixture.py runs testing.md's, and the tests of hardware in the loop begin with its lines."""
+    """tests/e2e runs testing.md's and the tutorial's, and the tests of hardware in the loop begin with its lines."""
     from hil_support import ENABLE
 
     [lines] = blocks("hardware-in-the-loop.md", "python")
     assert ast.dump(ast.parse(textwrap.dedent(lines))) == ast.dump(ast.parse(ENABLE))
     pages = {page.name for page in PAGES if blocks(page, "python")}
-    assert pages == {"hardware-in-the-loop.md", "python.md", "testing.md"}
+    assert pages == {"hardware-in-the-loop.md", "python.md", "testing.md", "tutorial.md"}
 
 
 def code_in(text):
-    """Each line of a block that isn't Python or TOML, and each span in backquotes."""
+    """Each line of a block that isn't Python, TOML or output, and each span in backquotes."""
     fence = re.compile(r"```(\w*)\n(.*?)```", re.DOTALL)
     for language, block in fence.findall(text):
-        if language not in ("python", "toml"):
+        if language not in ("python", "toml", "text"):
             yield from (line.strip().removeprefix("- run: ") for line in block.splitlines())
     yield from re.findall(r"`([^`]+)`", fence.sub("", text))
 
@@ -151,11 +160,97 @@ def test_command_lines_name_real_commands_and_flags():
         assert not list(unknown_words(page.read_text("utf-8"))), page.name
 
 
-def test_every_command_is_listed_and_explains_itself():
+def is_portable(command):
+    """Whether PowerShell, cmd and bash all run this line, with the same arguments."""
+    if re.match(
+        r"(pip|pytest|dask) |\./|[A-Z_]+=", command
+    ):  # Windows's PATH seldom has the first.
+        return False
+    if not re.match(r"(frcsim|robotpy|python3?|py) |--?[a-z]", command):
+        return True  # It is not a command.
+    plain = r"(?!-[A-Za-z]\w*\.)[\w./:=+-]+"  # PowerShell splits -Left.Volts at its dot.
+    quoted = r'"[^"$`%!\\]*"'
+    return bool(re.fullmatch(rf"(?:(?:{plain}|{quoted})(?:\s+|$))+", command))
+
+
+def all_commands():
+    return [
+        each for top in COMMANDS.values() for each in (top, *getattr(top, "commands", {}).values())
+    ]
+
+
+def help_texts():
+    """Of each command, each of its flags, and the pytest plugin's."""
+    for command in all_commands():
+        yield command.name, command.help
+        yield from ((f"{command.name} {each.opts[0]}", each.help) for each in command.params)
+    options = Mock()
+    plugin.pytest_addoption(options)
+    for call in options.getgroup().addoption.call_args_list:
+        yield call.args[0], call.kwargs["help"]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *(
+            f"frcsim run {words}"
+            for words in ("'a b'", "$HOME", '"$HOME"', "%TEMP%", "~/a", "*.log")
+        ),
+        *(
+            f"frcsim run . {words}"
+            for words in ("\\", "&& cd", "# why", "> a", "| more", "[--json]")
+        ),
+        *("--start 2,4,0", "--robot red:parked@1", "--volts -Top.Volts", "--put a=(b)"),
+        *("FRCSIM_DEBUG=1 frcsim run .", "./gradlew build", "pip install coacd"),
+    ],
+)
+def test_what_a_windows_shell_would_change_is_noticed(wrong):
+    assert not is_portable(wrong)
+
+
+def test_commands_work_as_typed_in_powershell_and_cmd():
+    texts = [page.read_text("utf-8") for page in (*PAGES, ROOT / "CHANGELOG.md")]
+    texts = [re.sub(r"(?s)```yaml.*?```", "", text) for text in texts]  # GitHub runs that on Linux.
+    codes = [code for text in texts for code in code_in(text)]
+    codes += [code for _, text in help_texts() for code in code_in(text)]
+    assert [code for code in codes if not is_portable(code)] == []
+
+
+def stands_alone(text):
+    """A fragment such as "Of one motor." or "The page's." needs what is around it to be understood."""
+    first = re.split(r"(?<=\.)\s+(?=[A-Z])", text or "")[0]
+    fragment = r"(Of|At|In|On|For|To|With|About|Along|Between|From|As|Such|If|Its?|That|Likewise)\b"
+    return (
+        bool(re.fullmatch(r"(?s)[A-Z`].*\.", text or ""))
+        and len(first.split()) >= 3
+        and not re.match(fragment, first)
+        and not first.endswith("'s.")
+    )
+
+
+def test_help_texts_and_descriptions_of_keys_stand_alone():
+    for wrong in (
+        None,
+        "or its address",
+        "Of one motor, with its wires.",
+        "The page's.",
+        "Along x.",
+    ):
+        assert not stands_alone(wrong)
+    texts = list(help_texts())
+    for make_schema in reference.SCHEMAS.values():
+        schema = make_schema()
+        for title, table in {"top": schema, **schema["$defs"]}.items():
+            texts.append((title, table["description"]))
+            keys = table["properties"].items()
+            texts += [(f"{title}.{key}", each.get("description")) for key, each in keys]
+    assert [(name, text) for name, text in texts if not stands_alone(text)] == []
+
+
+def test_every_command_is_listed():
     listed = " ".join(code_in((ROOT / "docs/running.md").read_text("utf-8"))).split()
-    for name, command in COMMANDS.items():
-        assert name in listed and command.help, name
-        assert all(parameter.help for parameter in command.params), name
+    assert [name for name in COMMANDS if name not in listed] == []
 
 
 def test_the_readme_lists_every_page():

@@ -120,4 +120,8 @@ def run(
         if agent is None:
             exits.fail_in_bridge(error)
         exits.fail(error)
-    exits.leave(exits.ROBOT_FAILED, "error: [robot.ended] The robot's main loop returned.")
+    exits.leave(
+        exits.ROBOT_FAILED,
+        "error: [robot.ended] The robot's main loop returned. "
+        "Look for a call of endCompetition, or a startCompetition that has no loop.",
+    )

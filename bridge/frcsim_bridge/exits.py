@@ -14,7 +14,7 @@ from frcsim_bridge.seasons import MissingError, explain, install_command
 
 DONE, ROBOT_FAILED, BAD_INPUT, LINK_FAILED = range(4)
 INTERRUPTED = 130
-SIMULATOR_GONE = "error: [link.lost] The simulator has gone."
+SIMULATOR_GONE = "error: [link.lost] The simulator has gone. Start it again, and then the robot."
 # Libraries that robot programs import, and the packages that they come in.
 PACKAGES = {
     "choreo": "sleipnirgroup-choreolib",

@@ -13,7 +13,7 @@ Output = Annotated[
     Path | None,
     Option(
         metavar="FOLDER",
-        help="AdvantageScope's assets folder.",
+        help="The folder to write the asset in, such as AdvantageScope's custom assets folder.",
         show_default=".frcsim/assets in PROJECT",
     ),
 ]

@@ -16,7 +16,7 @@ def check(
     python: options.Python = None,
     as_json: options.Json = False,
 ) -> None:
-    """Report what would bite on the real robot: wrong signs, scales and ids, and stale files."""
+    """Find faults that the real robot would have: wrong signs, scales and ids, and stale files."""
     from frcsim_py.session.settings import Settings
     from frcsim_py.workflows.discovery.jobs import check_project
 

@@ -16,18 +16,30 @@ SHORTEST_STRETCH, LONGEST_STRETCH = 0.5, 160.0  # s
 Log = Annotated[Path, Argument(metavar="LOG", help="The real robot's .wpilog, or SysId's JSON.")]
 Seconds = Annotated[
     float | None,
-    Option(metavar="N", help="The longest stretch, such as 20.", show_default="as `fit` cuts them"),
+    Option(
+        metavar="N",
+        help="The most seconds to replay in one stretch, such as 20 for a whole routine.",
+        show_default="as `fit` cuts them",
+    ),
 ]
 Page = Annotated[
     Path | None,
-    Option(metavar="FILE", help="Where to draw both paths.", show_default="in .frcsim/compare"),
+    Option(
+        metavar="FILE",
+        help="The HTML file in which to draw the real and the simulated path.",
+        show_default="in .frcsim/compare",
+    ),
 ]
 View = Annotated[
-    bool, Option("--view", help="Play it in the browser, with the real robot as a ghost.")
+    bool,
+    Option("--view", help="Play the comparison in the browser, with the real robot as a ghost."),
 ]
 Pose = Annotated[
     str | None,
-    Option(metavar="ENTRY", help="The pose to take as the truth. The end of its name will do."),
+    Option(
+        metavar="ENTRY",
+        help="The log's entry for the pose to take as the truth. The end of its name will do.",
+    ),
 ]
 
 

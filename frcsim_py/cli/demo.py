@@ -17,7 +17,10 @@ def example_projects() -> Path:
 
 
 def demo(
-    headless: Annotated[bool, Option("--headless", help="Use only the terminal.")] = False,
+    headless: Annotated[
+        bool,
+        Option("--headless", help="Play the autonomous routine in the terminal, with no browser."),
+    ] = False,
     model: options.Model = None,
     field: options.Field = None,
     start: options.Start = None,

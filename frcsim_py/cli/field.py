@@ -12,7 +12,10 @@ from frcsim_py.errors import InputError
 app = Typer(
     help="Make a new season's field, and check it.", no_args_is_help=True, rich_markup_mode=None
 )
-FieldName = Annotated[str, Argument(metavar="FIELD", help="A field file, or a built-in's name.")]
+FieldName = Annotated[
+    str,
+    Argument(metavar="FIELD", help="The path of a field file, or the name of a built-in field."),
+]
 
 
 def _report(field: str) -> list[str]:
@@ -31,23 +34,38 @@ def _report(field: str) -> list[str]:
 
 @app.command()
 def new(
-    tags: Annotated[Path, Argument(metavar="TAGS", help="WPILib's JSON layout of AprilTags.")],
+    tags: Annotated[
+        Path, Argument(metavar="TAGS", help="The JSON file with WPILib's layout of the AprilTags.")
+    ],
     model: Annotated[
-        Path, Argument(metavar="MODEL", help="A .glb or .gltf file, or AdvantageScope's folder.")
+        Path,
+        Argument(
+            metavar="MODEL",
+            help="The field's 3D model: a .glb or .gltf file, or the folder of AdvantageScope's "
+            "asset.",
+        ),
     ],
     output: Annotated[
-        Path, Option(metavar="FILE", help="The field file. A .glb is written beside it.")
+        Path,
+        Option(metavar="FILE", help="The field file to write. A .glb file is written beside it."),
     ] = Path("field.toml"),
     piece: Annotated[
         list[str] | None,
         Option(
             metavar="NAME",
-            help="A part that is a game piece, and so no solid. It may be repeated.",
+            help="Leave out the parts with this name, since they are game pieces. You can give "
+            "several.",
             show_default="the asset's, or the loose parts",
         ),
     ] = None,
     solids: Annotated[
-        int, Option(min=1, max=450, help="The most solids. More fit better; fewer run faster.")
+        int,
+        Option(
+            min=1,
+            max=450,
+            help="The most solids to make. More of them fit the model better, and fewer run "
+            "faster.",
+        ),
     ] = 400,
 ) -> None:
     """Write a field file from the tag layout and a model of the field."""

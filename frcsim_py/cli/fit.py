@@ -12,25 +12,33 @@ from frcsim_py.cli.terminal import note, say
 from frcsim_py.errors import InputError
 
 Logs = Annotated[
-    list[Path], Argument(metavar="LOG...", help="SysId or match logs (.wpilog), or SysId's JSON.")
+    list[Path],
+    Argument(
+        metavar="LOG...",
+        help="The real robot's logs: .wpilog files from matches or SysId, or SysId's JSON.",
+    ),
 ]
 Part = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="Fit only this: drive, steering or a mechanism's name.",
+        help="Fit only this part: drive, steering or a mechanism's name.",
         show_default="all that the logs have",
     ),
 ]
 Hold = Annotated[
     list[str] | None,
-    Option(metavar="KEY", help="Keep a value that you know, such as chassis.mass. Repeatable."),
+    Option(
+        metavar="KEY",
+        help="Keep the model's value for a key that you have measured, such as chassis.mass. "
+        "You can give several.",
+    ),
 ]
 Holdout = Annotated[
     list[str] | None,
     Option(
         metavar="RUN|none",
-        help="Keep this run out of the fit, to test it. Repeatable.",
+        help="Keep this run out of the fit, and test the fit on it. You can give several.",
         show_default="a slow test and a fast one, or every third run",
     ),
 ]
@@ -38,12 +46,17 @@ Units = Annotated[
     str | None,
     Option(
         metavar="UNIT",
-        help="Of the motion: m, ft, in, rad, deg, turns, rpm, rotor-turns or rotor-rpm.",
+        help="The unit of the logged motion: m, ft, in, rad, deg, turns, rpm, rotor-turns or "
+        "rotor-rpm.",
         show_default="as the logs say, or else SI",
     ),
 ]
 Plot = Annotated[
-    Path | None, Option(metavar="FILE", help="Draw measured against simulated: .png, .svg or .pdf.")
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Plot the measured and simulated motion in this .png, .svg or .pdf file.",
+    ),
 ]
 Apply = Annotated[
     bool,
@@ -53,16 +66,31 @@ Volts = Annotated[
     list[str] | None,
     Option(
         metavar="ENTRY",
-        help="A motor's volts in a .wpilog, if the names don't say. The end of a name will do, and "
-        "a leading minus reverses it. Repeat it for each motor.",
+        help="The log's entry for a motor's volts, if frcsim can't tell by the names. The end "
+        'of a name will do, and a leading minus reverses it, as in "-Left/Volts". Give '
+        "one for each motor.",
     ),
 ]
-Velocity = Annotated[list[str] | None, Option(metavar="ENTRY", help="That motor's velocity.")]
-Position = Annotated[
-    list[str] | None, Option(metavar="ENTRY", help="Its position; an arm needs it.")
+Velocity = Annotated[
+    list[str] | None,
+    Option(
+        metavar="ENTRY", help="The log's entry for a motor's velocity. Give one for each --volts."
+    ),
 ]
-Battery = Annotated[str | None, Option(metavar="ENTRY", help="The battery's volts, likewise.")]
-Gyro = Annotated[str | None, Option(metavar="ENTRY", help="The robot's heading, likewise.")]
+Position = Annotated[
+    list[str] | None,
+    Option(
+        metavar="ENTRY",
+        help="The log's entry for a motor's position, which an arm needs. Give one for each "
+        "--volts.",
+    ),
+]
+Battery = Annotated[
+    str | None, Option(metavar="ENTRY", help="The log's entry for the battery's volts.")
+]
+Gyro = Annotated[
+    str | None, Option(metavar="ENTRY", help="The log's entry for the robot's heading.")
+]
 
 
 def fit(

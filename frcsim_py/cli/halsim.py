@@ -21,13 +21,19 @@ Link = Annotated[
     str | None,
     Option(
         metavar="zeromq|halsim-ws",
-        help="How the robot's code connects.",
+        help="How the robot's code connects to the simulator.",
         show_default="halsim-ws for C++, and for Java in serve",
     ),
 ]
 Port = Annotated[
     int,
-    Option(metavar="N", min=1, max=65535, help="Its HALSIMWS_PORT.", rich_help_panel=PANEL),
+    Option(
+        metavar="N",
+        min=1,
+        max=65535,
+        help="The port that a halsim-ws program connects to, as in its HALSIMWS_PORT.",
+        rich_help_panel=PANEL,
+    ),
 ]
 TablesPort = Annotated[
     int,
@@ -35,7 +41,7 @@ TablesPort = Annotated[
         metavar="N",
         min=0,
         max=65535,
-        help="Where the program serves NetworkTables; 0 to do without.",
+        help="The port at which a halsim-ws program serves NetworkTables. Give 0 to do without.",
         rich_help_panel=PANEL,
     ),
 ]
@@ -43,7 +49,7 @@ Wait = Annotated[
     float,
     Option(
         metavar="SECONDS",
-        help="How long the program may go on booting after it makes its last device.",
+        help="How long a halsim-ws program may go on booting after it makes its last device.",
         rich_help_panel=PANEL,
     ),
 ]

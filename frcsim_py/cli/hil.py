@@ -14,7 +14,9 @@ from frcsim_py.links.addresses import controller_address
 
 DRIVING, LIMITS = "Drive it from here, while the Driver Station has it enabled", "Fail the run past"
 Team = Annotated[int | None, Option(metavar="N", help="Find the controller by its team's number.")]
-Host = Annotated[str | None, Option(metavar="HOST[:PORT]", help="The controller's address.")]
+Host = Annotated[
+    str | None, Option(metavar="HOST[:PORT]", help="Find the controller at this address.")
+]
 
 
 def _limit(metavar: str, text: str) -> Any:
@@ -34,10 +36,15 @@ def hil(
     seconds: Annotated[
         float | None,
         Option(
-            metavar="S", help="Follow the Driver Station for so long.", show_default="until Ctrl-C"
+            metavar="S",
+            help="End the run after following the Driver Station for this many seconds.",
+            show_default="until Ctrl-C",
         ),
     ] = None,
-    wait: Annotated[float, Option(metavar="S", help="How long to wait for the robot.")] = 30.0,
+    wait: Annotated[
+        float,
+        Option(metavar="S", help="How many seconds to wait for the robot to answer at the start."),
+    ] = 30.0,
     model: options.Model = None,
     field: options.Field = None,
     start: options.Start = None,
@@ -46,7 +53,7 @@ def hil(
         str | None,
         Option(
             metavar="blue|red",
-            help="The simulated robot's alliance.",
+            help="The alliance that the simulated robot plays for.",
             show_default="the Driver Station's; blue if the simulator drives",
         ),
     ] = None,
@@ -60,23 +67,48 @@ def hil(
     view: options.View = False,
     as_json: options.Json = False,
     auto: Annotated[
-        float | None, Option(metavar="SECONDS", help="Autonomous time.", rich_help_panel=DRIVING)
+        float | None,
+        Option(metavar="SECONDS", help="How long autonomous lasts.", rich_help_panel=DRIVING),
     ] = None,
     teleop: Annotated[
-        float | None, Option(metavar="SECONDS", help="Teleop time.", rich_help_panel=DRIVING)
+        float | None,
+        Option(
+            metavar="SECONDS",
+            help="How long teleop lasts, after autonomous.",
+            rich_help_panel=DRIVING,
+        ),
     ] = None,
     whole_match: Annotated[
-        bool, Option("--match", help="The field's whole match.", rich_help_panel=DRIVING)
+        bool,
+        Option(
+            "--match", help="Play the field's whole match, with its pause.", rich_help_panel=DRIVING
+        ),
     ] = False,
     auto_name: options.AutoName = None,
     stick: options.Sticks = None,
     button: options.Buttons = None,
-    max_round_trip: Annotated[float | None, _limit("MS", "At the 99th percentile.")] = None,
-    max_loop_time: Annotated[float | None, _limit("MS", "At the 99th percentile.")] = None,
-    max_jitter: Annotated[float | None, _limit("MS", "At the 99th percentile.")] = None,
-    max_overruns: Annotated[int | None, _limit("N", "Loops that outlast their period.")] = None,
-    max_lost_frames: Annotated[int | None, _limit("N", "In both directions.")] = None,
-    max_outages: Annotated[int | None, _limit("N", "Times that stale data cut the motors.")] = None,
+    max_round_trip: Annotated[
+        float | None,
+        _limit("MS", "Fail if over 1% of the round trips to the simulator take longer."),
+    ] = None,
+    max_loop_time: Annotated[
+        float | None, _limit("MS", "Fail if over 1% of the code's loops run for longer.")
+    ] = None,
+    max_jitter: Annotated[
+        float | None,
+        _limit("MS", "Fail if over 1% of the code's loops start further from their time."),
+    ] = None,
+    max_overruns: Annotated[
+        int | None,
+        _limit("N", "Fail if more than this many of the code's loops outlast their period."),
+    ] = None,
+    max_lost_frames: Annotated[
+        int | None,
+        _limit("N", "Fail if more than this many frames are lost, counting both directions."),
+    ] = None,
+    max_outages: Annotated[
+        int | None, _limit("N", "Fail if stale data cuts the motors more than this many times.")
+    ] = None,
 ) -> None:
     """Simulate the robot for code that runs on a real controller, and report on its timing."""
     address = controller_address(team, host, STANDARD_PORT)
@@ -149,7 +181,9 @@ def hil_install(project: options.Project) -> None:
 def hil_arm(
     team: Team = None,
     host: Host = None,
-    off: Annotated[bool, Option("--off", help="Disarm it instead.")] = False,
+    off: Annotated[
+        bool, Option("--off", help="Disarm the controller, so that it drives the real robot again.")
+    ] = False,
 ) -> None:
     """Arm a controller for `frcsim hil` until it reboots, and restart its code. It uses SSH."""
     from frcsim_py.workflows.hil.arming import SSH_PORT, set_armed

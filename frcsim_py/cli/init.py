@@ -24,10 +24,15 @@ Output = Annotated[
 
 
 Test = Annotated[
-    bool, Option("--test", help="Write a starter test too; or only that, if there is a model.")
+    bool,
+    Option(
+        "--test",
+        help="Write a starter test. If the project has a model already, write only the test.",
+    ),
 ]
 Merge = Annotated[
-    bool, Option("--merge", help="Merge what it finds into the model, keeping your edits.")
+    bool,
+    Option("--merge", help="Merge the findings into the model that you have, and keep your edits."),
 ]
 
 

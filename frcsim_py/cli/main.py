@@ -73,7 +73,10 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def _options(
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, help="Print frcsim's version, and exit."
+        ),
     ] = False,
 ) -> None:
     """Run an FRC team's unedited robot code against a 3D physical robot."""
@@ -88,7 +91,7 @@ def _as_fault(error: Exception) -> FrcsimError:
 
     if cause := explain(error):
         return InputError("wpilib.unsupported", sys.executable, cause, "")
-    cure = "Please report this; FRCSIM_DEBUG=1 shows where it happened."
+    cure = "Please report this. To see where it happened, set the variable FRCSIM_DEBUG to 1."
     return SimulationError("internal", "", f"{error!r}.", cure)
 
 

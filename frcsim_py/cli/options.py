@@ -26,13 +26,18 @@ Project = Annotated[
 ]
 Model = Annotated[
     Path | None,
-    Option(metavar="FILE", help="The robot's model.", show_default="frcsim.toml in PROJECT"),
+    Option(
+        metavar="FILE",
+        help="The file that describes the robot's hardware.",
+        show_default="frcsim.toml in PROJECT",
+    ),
 ]
 Field = Annotated[
     str | None,
     Option(
         metavar="NAME|FILE",
-        help="rebuilt, reefscape, empty (walls), open (endless carpet), crates, or a file.",
+        help="The field to play on: rebuilt, reefscape, crates, empty (only walls), open "
+        "(endless carpet), or a field file.",
         show_default="that of the code's season",
     ),
 ]
@@ -40,7 +45,8 @@ Start = Annotated[
     str | None,
     Option(
         metavar="X,Y,DEGREES",
-        help="In metres from the origin, on both alliances.",
+        help='Where the robot starts, in metres and degrees, such as "2,4,90". It is measured '
+        "from the same origin on both alliances.",
         show_default="where autonomous resets the pose; else 2 m from its wall, facing downfield",
     ),
 ]
@@ -52,17 +58,36 @@ Origin = Annotated[
         show_default="the model's, or else that of the robot's WPILib",
     ),
 ]
-Alliance = Annotated[str, Option(metavar="blue|red", help="What the driver station says.")]
-Seed = Annotated[int, Option(metavar="N", min=0, max=2**32 - 1, help="Seeds everything random.")]
-Step = Annotated[float, Option(metavar="SECONDS", help="The physics step, down to 0.0005.")]
+Alliance = Annotated[str, Option(metavar="blue|red", help="The alliance that the robot plays for.")]
+Seed = Annotated[
+    int,
+    Option(
+        metavar="N",
+        min=0,
+        max=2**32 - 1,
+        help="The seed of everything random. The same seed gives the same run.",
+    ),
+]
+Step = Annotated[
+    float,
+    Option(
+        metavar="SECONDS", help="The length of one step of the physics, from 0.005 down to 0.0005."
+    ),
+]
 Auto = Annotated[
     float | None,
-    Option(metavar="SECONDS", help="Autonomous time.", show_default="20, unless --teleop is given"),
+    Option(
+        metavar="SECONDS",
+        help="How long autonomous lasts.",
+        show_default="20, unless --teleop is given",
+    ),
 ]
 AutoName = Annotated[
     str | None, Option(metavar="NAME", help="Pick this routine from the code's chooser or OpModes.")
 ]
-Teleop = Annotated[float | None, Option(metavar="SECONDS", help="Teleop time, after autonomous.")]
+Teleop = Annotated[
+    float | None, Option(metavar="SECONDS", help="How long teleop lasts, after autonomous.")
+]
 WholeMatch = Annotated[
     bool, Option("--match", help="Play the field's whole match, with its pause.")
 ]
@@ -70,19 +95,24 @@ Robots = Annotated[
     list[str] | None,
     Option(
         metavar="ALLIANCE:WHAT",
-        help="Add a robot: a project, scorer (or scorer:easy, scorer:hard), defender, parked or "
-        "path. @X,Y,DEGREES places it, and a path's points follow: red:path@14,4,180,13,6. "
-        "Repeatable.",
+        help="Add a robot, as in red:defender. WHAT is a project's folder, scorer, "
+        "scorer:easy, scorer:hard, defender, parked or path. Its start may follow an @, "
+        'and then a path\'s points, as in "red:path@14,4,180,13,6". You can give several.',
     ),
 ]
 Sticks = Annotated[
     list[str] | None,
     Option(
-        metavar="PORT:AXIS=VALUE", help="Hold an axis in teleop; 0:1=-1 is forwards. Repeatable."
+        metavar="PORT:AXIS=VALUE",
+        help="Hold a controller's axis in teleop: 0:1=-1 pushes the left stick forwards. You "
+        "can give several.",
     ),
 ]
 Buttons = Annotated[
-    list[str] | None, Option(metavar="PORT:NUMBER", help="Hold a button in teleop. Repeatable.")
+    list[str] | None,
+    Option(
+        metavar="PORT:NUMBER", help="Hold a controller's button in teleop. You can give several."
+    ),
 ]
 Disabled = Annotated[
     float | None,
@@ -96,21 +126,46 @@ Puts = Annotated[
     list[str] | None,
     Option(
         metavar="NAME=VALUE",
-        help="Set a NetworkTables value before the first period. A name with no leading slash is "
-        "on the SmartDashboard. Repeatable.",
+        help="Set a NetworkTables value before the first period. A name with no leading slash "
+        "is on the SmartDashboard. You can give several.",
     ),
 ]
 Speed = Annotated[
-    str | None, Option(metavar="N|max", help="Times real time.", show_default="1; max with --json")
+    str | None,
+    Option(
+        metavar="N|max",
+        help="How many times faster than real time to play. With max, it plays as fast as it can.",
+        show_default="1; max with --json",
+    ),
 ]
-Log = Annotated[Path | None, Option(metavar="FILE.wpilog", help="Write the true state to a log.")]
+Log = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE.wpilog", help="Write the robot's true state to this log, for AdvantageScope."
+    ),
+]
 Record = Annotated[
-    Path | None, Option(metavar="FILE.frcsim", help="Write a recording, for `frcsim replay`.")
+    Path | None,
+    Option(metavar="FILE.frcsim", help="Write a recording to this file, for `frcsim replay`."),
 ]
-Python = Annotated[str | None, Option(metavar="EXE", help="Run the robot code with this Python.")]
-View = Annotated[bool, Option("--view", help="Watch it in the browser.")]
+Python = Annotated[
+    str | None,
+    Option(
+        metavar="EXE",
+        help="Run the robot's code with this Python, or in this virtual environment.",
+    ),
+]
+View = Annotated[bool, Option("--view", help="Watch the run in the browser.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
-Port = Annotated[int, Option(metavar="N", min=1, max=65535, help="The simulator's, on loopback.")]
+Port = Annotated[
+    int,
+    Option(
+        metavar="N",
+        min=1,
+        max=65535,
+        help="The port at which the simulator listens on this computer.",
+    ),
+]
 
 
 def refuse(flag: str, given: object, cure: str) -> InputError:

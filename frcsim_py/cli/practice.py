@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 Projects = Annotated[
     list[Path],
-    Argument(metavar="PROJECT", help="A project folder for each driver, blue then red."),
+    Argument(
+        metavar="PROJECT", help="The robot project of each driver. They go to blue and red in turn."
+    ),
 ]
 Port = Annotated[
     int | None,
@@ -32,15 +34,27 @@ Port = Annotated[
         show_default="5880, or any free one",
     ),
 ]
-NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the link.")]
-Lan = Annotated[bool, Option("--lan", help="Let other computers watch, and with a token drive.")]
+NoBrowser = Annotated[
+    bool, Option("--no-browser", help="Print the page's address, and don't open a browser.")
+]
+Lan = Annotated[
+    bool,
+    Option(
+        "--lan",
+        help="Let other computers on the network watch, or drive with the links that are printed.",
+    ),
+]
 RealStation = Annotated[
     bool,
     Option("--driver-station", help="Drive the first robot from FRC's Driver Station program."),
 ]
 HistoryFile = Annotated[
     Path | None,
-    Option(metavar="FILE", help="Where matches are kept.", show_default="in your user folder"),
+    Option(
+        metavar="FILE",
+        help="The file in which the results of your matches are kept.",
+        show_default="in your user folder",
+    ),
 ]
 
 

@@ -11,13 +11,24 @@ from frcsim_py.cli.terminal import note, say
 
 
 def replay(
-    file: Annotated[Path, Argument(metavar="FILE", help="From --record, a test, or a trial.")],
+    file: Annotated[
+        Path,
+        Argument(metavar="FILE", help="The recording, from --record, a failed test or a trial."),
+    ],
     view: Annotated[
-        bool, Option("--view", help="Show it in the browser, with pause and scrubbing.")
+        bool,
+        Option(
+            "--view",
+            help="Show the recording in the browser, where you can pause it and skip about.",
+        ),
     ] = False,
     origin: Annotated[
         str | None,
-        Option(metavar="corner|center", help="Show poses from here.", show_default="as recorded"),
+        Option(
+            metavar="corner|center",
+            help="Where the field's (0, 0) is, for every pose that is shown.",
+            show_default="as recorded",
+        ),
     ] = None,
     as_json: options.Json = False,
 ) -> None:

@@ -7,7 +7,9 @@ from typer import Option
 
 
 def schema(
-    of_field: Annotated[bool, Option("--field", help="That of a field file instead.")] = False,
+    of_field: Annotated[
+        bool, Option("--field", help="Print the schema of a field file instead.")
+    ] = False,
 ) -> None:
     """Print the JSON Schema of frcsim.toml, for an editor's completion and checks."""
     from frcsim_py.field import loading

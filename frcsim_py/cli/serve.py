@@ -16,7 +16,7 @@ Port = Annotated[
         metavar="N",
         min=1,
         max=65535,
-        help="The simulator's, on loopback.",
+        help="The port at which the simulator listens on this computer.",
         show_default=f"{DEFAULT_PORT}, or {halsim.PORT} for halsim-ws",
     ),
 ]

@@ -23,37 +23,82 @@ USUAL = ", ".join(f"{name}={kind.usual:g} ({kind.unit})" for name, kind in VARIA
 
 Count = Annotated[
     int,
-    Option("--trials", "-n", metavar="N", min=1, max=1000, help="For each routine and alliance."),
+    Option(
+        "--trials",
+        "-n",
+        metavar="N",
+        min=1,
+        max=1000,
+        help="How many trials to run for each routine on each alliance.",
+    ),
 ]
 Autos = Annotated[
     list[str] | None,
-    Option(metavar="NAME", help="Try only this routine. Repeatable.", show_default="all"),
+    Option(metavar="NAME", help="Try only this routine. You can give several.", show_default="all"),
 ]
-Seconds = Annotated[float, Option("--auto", metavar="SECONDS", help="Autonomous time.")]
+Seconds = Annotated[float, Option("--auto", metavar="SECONDS", help="How long autonomous lasts.")]
 Alliance = Annotated[
-    str | None, Option(metavar="blue|red", help="Try only this one.", show_default="both")
+    str | None,
+    Option(metavar="blue|red", help="Run the trials only on this alliance.", show_default="both"),
 ]
 Vary = Annotated[
     list[str] | None,
-    Option(metavar="NAME=AMOUNT", help=f"The most that it varies. Repeatable. Usually {USUAL}."),
+    Option(
+        metavar="NAME=AMOUNT",
+        help="The most that one thing varies between trials. You can give several. "
+        f"The usual amounts are {USUAL}.",
+    ),
 ]
-Tolerance = Annotated[float, Option(metavar="METRES", help="How far off a trial may end.")]
-HeadingTolerance = Annotated[float, Option(metavar="DEGREES", help="How far turned it may end.")]
+Tolerance = Annotated[
+    float,
+    Option(
+        metavar="METRES",
+        help="How far a trial may end from the nominal one, in which nothing varies.",
+    ),
+]
+HeadingTolerance = Annotated[
+    float,
+    Option(
+        metavar="DEGREES",
+        help="How far a trial's final heading may be from that of the nominal trial.",
+    ),
+]
 LeastScore = Annotated[
     int | None,
-    Option(metavar="N", min=0, help="What it must score.", show_default="half of the nominal"),
+    Option(
+        metavar="N",
+        min=0,
+        help="The fewest points with which a trial passes.",
+        show_default="half of the nominal",
+    ),
 ]
 Output = Annotated[
     Path | None,
-    Option(metavar="FOLDER", help="For the results.", show_default=".frcsim/trials in PROJECT"),
+    Option(
+        metavar="FOLDER",
+        help="The folder for the report, results and recordings.",
+        show_default=".frcsim/trials in PROJECT",
+    ),
 ]
-Fresh = Annotated[bool, Option("--fresh", help="Run again the trials that are done already.")]
+Fresh = Annotated[
+    bool, Option("--fresh", help="Run every trial again, even those that have a stored result.")
+]
 Workers = Annotated[
     int | None,
-    Option(metavar="N", min=1, max=256, help="Trials at once.", show_default="one for each core"),
+    Option(
+        metavar="N",
+        min=1,
+        max=256,
+        help="How many trials to run at the same time.",
+        show_default="one for each core",
+    ),
 ]
 Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Spread them over this Dask scheduler's workers.")
+    str | None,
+    Option(
+        metavar="ADDRESS",
+        help="Spread the trials over the workers of the Dask scheduler at this address.",
+    ),
 ]
 
 

@@ -20,19 +20,20 @@ class Need(Section):
     """One condition of a bonus. With no number, one of anything in `of` meets it."""
 
     of: list[str] = Field(min_length=1, max_length=50)
-    """Names of goals, levels, parkings or earlier bonuses."""
+    """The names of the goals, levels, parkings or earlier bonuses that count towards it."""
     count: int = Field(default=1, ge=0)
-    """The fewest pieces or robots."""
+    """The fewest pieces or robots that meet the condition."""
     points: int = 0
-    """The fewest points from them."""
+    """The fewest points, from the things in `of`, that meet the condition."""
     separately: int | None = Field(default=None, ge=1)
-    """How many of the names must each reach those numbers. If left out, they are added up."""
+    """How many of the names in `of` must each reach `count` and `points`. Default: they are added
+    up."""
     mode: Literal["any", "auto", "teleop"] = "any"
-    """When they must have scored."""
+    """The part of the match in which the points must have been scored."""
     every_robot: bool = False
-    """Whether `count` is for each robot that the alliance has on the field."""
+    """Whether `count` is multiplied by the number of robots that the alliance has on the field."""
     both_alliances: bool = False
-    """Whether the other alliance must meet it too."""
+    """Whether the other alliance must meet the condition too."""
 
     @model_validator(mode="after")
     def _check_groups(self) -> Self:
@@ -52,16 +53,17 @@ class Need(Section):
 
 
 class Bonus(Section):
-    """It is earned while all its needs are met. Of several with one name, the first met counts."""
+    """A reward that is earned while all its needs are met. Of several with one name, the first that
+    is met counts."""
 
     name: str
-    """As the summary shows it."""
+    """The bonus's name, as the summary shows it."""
     needs: list[Need] = Field(min_length=1, max_length=10)
-    """Such as [{ of = ["L4"], count = 5 }]."""
+    """The conditions that must all be met, such as [{ of = ["L4"], count = 5 }]."""
     points: int = 0
-    """Added to the score."""
+    """The points that the bonus adds to the score."""
     ranking_points: int = 0
-    """Added to those for a win or a tie."""
+    """The ranking points that the bonus adds to those for a win or a tie."""
 
 
 def earned(

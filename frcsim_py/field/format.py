@@ -44,135 +44,144 @@ def _check_color(text: str) -> str:
 
 
 class Material(Section):
-    """A contact takes the lower friction and restitution of its two sides."""
+    """The surface of a solid or the floor. A contact takes the lower friction and restitution of
+    its two sides."""
 
     friction: Annotated[units.Coefficient, Usual(0, 10, slips=(PERCENT,))] = 10.0
-    """The default leaves it to the wheel or piece."""
+    """The surface's coefficient of friction. The default is so high that the wheel's or piece's own
+    applies."""
     restitution: units.Share = 1.0
-    """The default leaves it to the bumper or piece."""
+    """The share of an impact's speed that comes back. With the default, the bumper's or piece's own
+    applies."""
 
 
 class Marking(Repeated, Shape):
     """Something that is drawn but that nothing touches, such as tape."""
 
     name: str
-    """For messages and colours. Several can share one."""
+    """The name that messages and `[color]` use for this part. Several parts can share one."""
     twin: bool = True
-    """Whether red has one too."""
+    """Whether red's half of the field has a copy of this part."""
 
 
 class Solid(Marking):
     """A fixed part of the field."""
 
     material: str | None = None
-    """One of the `[material.NAME]` tables."""
+    """The name of the `[material.NAME]` table that describes its surface."""
     climbable: bool = False
-    """Whether a robot that hangs from it scores."""
+    """Whether a robot scores by hanging from this solid."""
     in_model: bool = False
-    """Whether the field's `model` shows it, so that the page needn't draw it too."""
+    """Whether the field's `model` shows this solid, so that the page needn't draw it too."""
 
 
 class Piece(Section):
     """A kind of game piece."""
 
     shape: SmallShape
-    """About its centre of mass. The first sphere gets the fast path for balls, and the air."""
+    """The piece's shape, about its centre of mass. The first kind that is a sphere is the field's
+    ball, which is quick to simulate and feels the air."""
     mass: Annotated[units.Mass, units.POSITIVE, Usual(0, 12, "kg")]
-    """Spread evenly through it."""
+    """The mass of one piece, which is spread evenly through it."""
     friction: units.Friction = 0.5
-    """Against everything."""
+    """The piece's coefficient of friction against everything."""
     restitution: units.Share = 0.2
-    """Against the field and robots."""
+    """The share of its speed that comes back when the piece hits the field or a robot."""
     mutual_restitution: units.Share = 0.5
-    """Of one ball against another."""
+    """The share of their speed that comes back when two balls hit each other."""
     rolling_resistance: Annotated[units.Length, units.NOT_NEGATIVE, Usual(0, 0.1, "m")] = 0.002
-    """The resisting torque per unit of load. A box has none."""
+    """The torque that resists rolling, for each newton of load. A box has none."""
     drag: Annotated[units.Coefficient, Usual(0, 3, slips=(PERCENT,))] = 0.47
-    """A ball's drag coefficient."""
+    """A ball's coefficient of drag in the air."""
     lift: Annotated[units.Coefficient, Usual(0, 3, slips=(PERCENT,))] = 0.0
-    """A ball's lift coefficient per unit of spin ratio, rω/v."""
+    """A ball's coefficient of lift, for each unit of its spin ratio rω/v."""
 
 
 class Pile(Repeated):
     """Pieces that start in a grid."""
 
     piece: str
-    """One of the `[piece.NAME]` tables."""
+    """The kind of piece, as the name of a `[piece.NAME]` table."""
     position: units.Place
-    """The grid's middle, at the height of the pieces' centres."""
+    """The middle of the grid, at the height of the pieces' centres."""
     count: tuple[Count, Count] = (1, 1)
-    """Along x and y."""
+    """The number of pieces along x and along y."""
     pitch: Annotated[units.Span, Usual(0, 5, "m")] = 0.5
-    """Between neighbours' centres."""
+    """The distance between the centres of neighbouring pieces."""
     rotation: units.Rotation = ZERO
-    """Roll, pitch and yaw of each piece, on top of its shape's."""
+    """The roll, pitch and yaw of each piece, on top of its shape's own."""
     spare: bool = False
-    """Whether robots' preloads come from here, outermost first."""
+    """Whether robots' preloads come from this pile, outermost first."""
     twin: bool = True
-    """Whether red has one too."""
+    """Whether red's half of the field has a copy of this pile."""
 
 
 class Zone(Section):
     """A box in line with the field's axes. A piece is in it when its centre is."""
 
     position: units.Place
-    """Its middle."""
+    """The middle of the box."""
     size: tuple[Long, Long, Tall]
-    """Along x, y and z."""
+    """The box's lengths along x, y and z."""
 
 
 class Outlet(Section):
     """Where a piece comes onto the field."""
 
     position: units.Place
-    """Of the piece's centre."""
+    """Where the piece's centre is as it comes out."""
     velocity: Velocity = ZERO
-    """As it comes out."""
+    """The piece's velocity as it comes out."""
     rotation: units.Rotation = ZERO
-    """The piece's roll, pitch and yaw, on top of its shape's."""
+    """The piece's roll, pitch and yaw, on top of its shape's own."""
     spread: units.Share = 0.15
-    """The most that each component is changed at random, as a share of the speed."""
+    """The most that each part of the velocity is changed at random, as a share of the speed."""
 
 
 class Goal(Repeated):
-    """It scores each piece that stays in it, or with `exits` or `passes_to`, passes through."""
+    """A place where pieces score: each one that stays in it, or with `exits` or `passes_to`, each
+    that passes through."""
 
     name: str | None = None
-    """For the summary and bonuses. Goals of one level share it, and count a piece only once."""
+    """The goal's name in the summary and in bonuses. Goals of one level share it, and count a piece
+    only once."""
     type: Literal["zone", "peg"] = "zone"
-    """A zone is a box that holds a piece's centre. A peg is a solid rod, inside a hollow piece."""
+    """The kind of goal. A zone is a box that must hold a piece's centre. A peg is a solid rod that
+    must be inside a hollow piece."""
     position: units.Place
-    """A zone's middle, or a peg's tip."""
+    """The middle of a zone, or the tip of a peg."""
     size: tuple[Long, Long, Tall] | None = None
-    """A zone's, along its x, y and z."""
+    """A zone's lengths along its own x, y and z."""
     rotation: units.Rotation = ZERO
-    """A zone's roll, pitch and yaw."""
+    """The roll, pitch and yaw of a zone."""
     direction: tuple[Part, Part, Part] | None = None
     """The way that a peg points, at any length: [0, 0, 1] is straight up."""
     length: Annotated[units.Span, Usual(0, 2.5, "m")] | None = None
-    """A peg's."""
+    """The length of a peg."""
     radius: Annotated[units.Span, Usual(0, 0.3, "m")] | None = None
-    """A peg's."""
+    """The radius of a peg."""
     depth: Annotated[units.Length, units.NOT_NEGATIVE, Usual(0, 1, "m")] = 0.0
     """How far onto a peg a piece's nearer end must be."""
     piece: str | None = None
-    """The kind that counts. If left out, any."""
+    """The kind of piece that counts in this goal. Default: any."""
     points: int = 1
-    """For each piece."""
+    """The points for each piece."""
     auto_points: int | None = None
-    """In autonomous, if that differs."""
+    """The points for each piece in autonomous. Default: the same as `points`."""
     exits: list[Outlet] = Field(default=[], max_length=32)
-    """One is picked at random for each piece."""
+    """Where scored pieces come out again. One exit is picked at random for each piece."""
     delay: Delay = 1.0
-    """From going in to coming out."""
+    """The time from a piece going in until it comes out."""
     passes_to: str | None = None
-    """A `[chute.NAME]` of the other alliance, which gets each piece in place of `exits`."""
+    """The name of a `[chute.NAME]` of the other alliance, which gets each piece in place of
+    `exits`."""
     capacity: int | None = Field(default=None, ge=1)
-    """The most pieces that count while they stay in it. If left out, one on a peg, else all."""
+    """The most pieces that count while they stay in the goal. Default: one on a peg, and otherwise
+    all."""
     restores_auto: bool = False
     """Whether a piece that replaces one from autonomous gets that one's points back."""
     approach: Stand | None = None
-    """For a goal that pieces are placed in: the x and y of a robot's front bumper, and its yaw."""
+    """Where a robot stands to place a piece: the x and y of its front bumper, and its yaw."""
 
     @property
     def swallows(self) -> bool:
@@ -222,149 +231,155 @@ class Chute(Section):
     """A human player, who feeds pieces in while the robots are enabled."""
 
     piece: str
-    """One of the `[piece.NAME]` tables."""
+    """The kind of piece, as the name of a `[piece.NAME]` table."""
     count: Count
-    """How many it starts with."""
+    """How many pieces the chute starts with."""
     outlets: list[Outlet] = Field(min_length=1, max_length=32)
-    """One is picked at random for each piece."""
+    """Where the pieces come out. One outlet is picked at random for each piece."""
     release: Literal["near", "needed", "always", "never"] = "near"
-    """When the player opens it. "near" is while a robot of the alliance is within reach. "needed"
-    is while one has stopped there with room for the piece, and uses the outlet nearest to it."""
+    """When the player opens the chute. "near" is while a robot of the alliance is within `reach`.
+    "needed" is while one has stopped there with room for the piece, and uses the outlet nearest to
+    it."""
     reach: Annotated[units.Span, Usual(0, 20, "m")] = 1.5
-    """From the first outlet to the robot's centre."""
+    """How near a robot's centre must be to the first outlet for the player to feed it."""
     interval: Delay = 0.15
-    """Between pieces."""
+    """The time between one piece and the next."""
     refill: Zone | None = None
-    """Pieces that are pushed in here go back in the chute."""
+    """A box on the field. Pieces that are pushed into it go back in the chute."""
     throw: Throw | None = None
     """How the player throws pieces at a goal, if the game allows that."""
     preloads: bool = False
-    """Whether the alliance's preloads come from here, once no `spare` pile has any."""
+    """Whether the alliance's preloads come from this chute, once no `spare` pile has any."""
     approach: Stand | None = None
-    """To be fed: the x and y of a robot's front bumper, and its yaw."""
+    """Where a robot stands to be fed: the x and y of its front bumper, and its yaw."""
 
 
 class Tag(Section):
     """An AprilTag, facing along its own +x, as in WPILib's layouts."""
 
     id: int = Field(ge=0)
-    """Its number."""
+    """The tag's number."""
     twin_id: int | None = Field(default=None, ge=0)
-    """The number of red's, if there is one."""
+    """The number of the matching tag on red's half. Default: there is none."""
     position: units.Place
-    """Of its centre."""
+    """Where the tag's centre is."""
     rotation: units.Rotation = ZERO
-    """Roll, pitch and yaw."""
+    """The tag's roll, pitch and yaw."""
 
 
 class Period(Section):
     """A part of the match."""
 
     name: str
-    """Scores are kept by this."""
+    """The period's name, under which its scores are kept."""
     mode: Literal["auto", "pause", "teleop"]
-    """Robots are disabled in a pause."""
+    """What the robots do in this period. They are disabled in a pause."""
     seconds: Annotated[units.Seconds, units.POSITIVE, Usual(0, 1800, "s")]
-    """Its length."""
+    """How long the period lasts."""
 
 
 class Level(Section):
-    """A robot reaches it by touching something climbable of its alliance, and not the floor."""
+    """A height of climb. A robot reaches it by touching something climbable of its alliance, and
+    not the floor."""
 
     name: str | None = None
-    """For bonuses."""
+    """The name by which a bonus refers to this level."""
     on: str | None = None
-    """The name of the solids that it must touch. If left out, any that are climbable."""
+    """The name of the solids that the robot must touch. Default: any that are climbable."""
     above: Annotated[units.Distance, Usual(0, 3, "m")] = 0.0
-    """The height that its bumpers must be wholly above."""
+    """The height that the robot's bumpers must be wholly above."""
     points: int
-    """At the end of the match. Only the best level counts."""
+    """The points for this level at the end of the match. Only a robot's best level counts."""
     auto_points: int = 0
-    """At the end of autonomous."""
+    """The points for this level at the end of autonomous."""
 
 
 class Parking(Section):
     """Points for where a robot stands. A robot gets its best parking or level, not both."""
 
     name: str | None = None
-    """For bonuses."""
+    """The name by which a bonus refers to this parking."""
     area: str
-    """One of the `[area.NAME]` tables, which any part of the bumpers must be over."""
+    """The name of the `[area.NAME]` table that some part of the bumpers must be over."""
     leave: bool = False
     """Whether the robot must instead have driven, and be wholly off the area."""
     points: int = 0
-    """At the end of the match."""
+    """The points for each robot at the end of the match."""
     auto_points: int = 0
-    """At the end of autonomous."""
+    """The points for each robot at the end of autonomous."""
 
 
 class FieldFile(Document):
     """A field for frcsim."""
 
     format: int
-    """The version of this file's format: 1."""
+    """The version of this file's format, which is 1."""
     extends: str | None = None
-    """A built-in field. This file's keys replace its keys, table by table, and lists whole."""
+    """The name of a built-in field to start from. This file's keys replace that field's, table by
+    table, and its lists replace whole lists."""
     season: int | None = None
-    """Its year. A built-in field is the default for programs of that year."""
+    """The year of the game. A built-in field is the default for programs of its year."""
     size: tuple[Long, Long] = (LENGTH, WIDTH)
-    """Length and width."""
+    """The field's length and width."""
     boundary: Literal["solids", "walls", "none"] = "walls"
-    """Endlessly tall "walls", or "none". With "solids" the file gives them; pieces can leave."""
+    """What surrounds the field: endlessly tall "walls", or "none". With "solids", the file gives
+    the walls, and pieces can leave over them."""
     symmetry: Literal["rotational", "mirrored"] = "rotational"
     """Whether red's half is blue's turned about the centre, or reflected in the centre line."""
     floor: str | None = None
-    """The floor's material."""
+    """The name of the `[material.NAME]` table that describes the floor."""
     rules: str | None = None
-    """A built-in season's rules, for what this file can't say: "rebuilt"."""
+    """The name of a built-in season's rules, such as "rebuilt", for what this file can't say."""
     grace: Delay = 0.0
     """How long a goal still counts after it, or the robots, are turned off."""
     return_delay: Delay = 3.0
-    """Until a piece that left the field is put back where it left."""
+    """The time until a piece that left the field is put back where it left."""
     most_preloads: Count = 0
-    """For each robot."""
+    """The most pieces that each robot may start with."""
     starts: tuple[Stand, Stand, Stand] = ((2.0, 4.0, 0.0), (2.0, 5.5, 0.0), (2.0, 2.5, 0.0))
     """The x, y and yaw of blue's robots, in order, when nothing else says where they start."""
     material: dict[str, Material] = Field(default={}, max_length=50)
-    """One `[material.NAME]` table for each."""
+    """The kinds of surface, with one `[material.NAME]` table for each."""
     piece: dict[str, Piece] = Field(default={}, max_length=50)
-    """One `[piece.NAME]` table for each kind."""
+    """The kinds of game piece, with one `[piece.NAME]` table for each."""
     solid: list[Solid] = Field(default=[], max_length=500)
-    """One `[[solid]]` table for each."""
+    """The fixed parts of the field, with one `[[solid]]` table for each."""
     pile: list[Pile] = Field(default=[], max_length=200)
-    """One `[[pile]]` table for each."""
+    """Where the pieces start, with one `[[pile]]` table for each group."""
     goal: list[Goal] = Field(default=[], max_length=50)
-    """Blue's goals."""
+    """Blue's goals, with one `[[goal]]` table for each."""
     chute: dict[str, Chute] = Field(default={}, max_length=50)
-    """Blue's, as `[chute.NAME]` tables."""
+    """Blue's human players, with one `[chute.NAME]` table for each."""
     tag: list[Tag] = Field(default=[], max_length=200)
-    """One `[[tag]]` table for each."""
+    """The AprilTags, with one `[[tag]]` table for each."""
     tag_layout: str | None = None
-    """[WPILib's JSON file of tags](#tags-from-wpilib), found from this file, in place of `tag`."""
+    """The path from this file to [WPILib's JSON file of tags](#tags-from-wpilib), in place of
+    `tag`."""
     period: list[Period] = Field(default=[], max_length=50)
-    """In order. With none, goals count whenever the robots are enabled."""
+    """The periods of the match, in order. With none, goals count whenever the robots are
+    enabled."""
     level: list[Level] = Field(default=[], max_length=10)
     """The heights that a climb can score at."""
     area: dict[str, Area] = Field(default={}, max_length=50)
     """Blue's parts of the floor that the rules name, as `[area.NAME]` tables."""
     foul: dict[str, Foul] = Field(default={}, max_length=50)
-    """One `[foul.NAME]` table for each that the referee calls."""
+    """The fouls that the referee calls, with one `[foul.NAME]` table for each."""
     parking: list[Parking] = Field(default=[], max_length=10)
     """Blue's places that a robot scores by ending in, or leaving."""
     bonus: list[Bonus] = Field(default=[], max_length=20)
-    """One `[[bonus]]` table for each."""
+    """The bonuses and ranking points, with one `[[bonus]]` table for each."""
     marking: list[Marking] = Field(default=[], max_length=500)
-    """One `[[marking]]` table for each."""
+    """The parts that are only drawn, with one `[[marking]]` table for each."""
     color: dict[str, Annotated[str, AfterValidator(_check_color)]] = Field(
         default={}, max_length=1000
     )
-    """By a solid's, marking's or piece's name: "#rrggbb", "alliance", or "light" for the alliance's
-    colour while its goals count. Two more hexadecimal digits are the opacity."""
+    """The colour for each name of a solid, marking or piece: "#rrggbb", "alliance", or "light" for
+    the alliance's colour while its goals count. Two more hexadecimal digits are the opacity."""
     model: str | None = None
     """A .glb file for the page to draw, found from this file. It is in metres, with z up, from
     blue's corner, as [`frcsim field new`](new-game.md) writes it."""
     stations: tuple[units.Along, units.Along, units.Along] | None = None
-    """The y of blue's three driver stations. If left out, they are spread evenly."""
+    """The y of blue's three driver stations. Default: they are spread evenly."""
 
     @property
     def ball(self) -> str | None:

@@ -33,7 +33,8 @@ class Area(Section):
     """A convex part of the floor, and all that is above it."""
 
     corners: list[tuple[units.Along, units.Along]] = Field(min_length=2, max_length=32)
-    """The x and y of each, in order round it. Two are a rectangle's opposite corners."""
+    """The x and y of each corner, in order round the area. If there are two, they are a rectangle's
+    opposite corners."""
 
     def outline(self, side: Side) -> Array:
         corners = self.corners
@@ -58,35 +59,38 @@ class Foul(Section):
     """Something that a robot may not do. It is called when all the conditions given hold."""
 
     type: Literal["pin", "contact", "touch", "shot", "position", "holding"]
-    """What the robot does; see [Fouls](opponents.md#fouls)."""
+    """What the robot does to commit the foul, as [Fouls](opponents.md#fouls) describes."""
     rule: str = ""
-    """Its number in the game manual, such as "G418"."""
+    """The rule's number in the game manual, such as "G418"."""
     points: Points
-    """That the other alliance gets."""
+    """The points that the other alliance gets."""
     repeat_points: Points = 0
-    """That it gets for each further `seconds` that the foul goes on."""
+    """The points that the other alliance gets for each further `seconds` that the foul goes on."""
     seconds: Annotated[units.Seconds, Field(ge=0.1), Usual(0, 60, "s")] = 3.0
     """How long a pin may last. Any other foul is a new one after a break this long."""
     during: list[str] = Field(default=[], max_length=50)
-    """The periods that it applies in, by name, or "auto" or "teleop". Default: all."""
+    """The periods that the foul applies in, by name, or "auto" or "teleop". Default: all."""
     last: Annotated[units.Seconds, Usual(0, 300, "s")] | None = None
-    """It applies only when the match has this long left, or less."""
+    """The foul applies only when the match has this long left, or less."""
     outside: list[str] = Field(default=[], max_length=50)
-    """Areas of the robot's alliance. Its bumpers are wholly outside all of them."""
+    """The foul applies only while the robot's bumpers are wholly outside all these areas of its
+    alliance."""
     opponent_in: list[str] = Field(default=[], max_length=50)
-    """Areas of the opponent's alliance. Its bumpers are partly in one of them."""
+    """The foul applies only while the opponent's bumpers are partly in one of these areas of its
+    alliance."""
     opponent_touches: list[str] = Field(default=[], max_length=50)
-    """Solids of the opponent's alliance. It is touching one of them."""
+    """The foul applies only while the opponent touches one of these solids of its alliance."""
     awards_climb: bool = False
     """Whether an opponent that was off the floor gets the best climb's points."""
     solids: list[str] = Field(default=[], max_length=50)
-    """For "touch": the other alliance's solids that a robot may not touch."""
+    """The other alliance's solids that a robot may not touch, in a foul of type "touch"."""
     piece: str | None = None
-    """For "shot" and "holding": the kind of piece. Default: any."""
+    """The kind of piece, in a foul of type "shot" or "holding". Default: any."""
     allowed: int = Field(default=0, ge=0)
-    """For "position", how many of an alliance's robots may be there; for "holding", pieces."""
+    """How many of an alliance's robots may be there, in a foul of type "position". How many pieces
+    a robot may have, in one of type "holding"."""
     distance: Annotated[units.Span, Usual(0, 5, "m")] = 1.83
-    """For "pin": how far the robots must part, or either must go, to stop the count."""
+    """How far the robots must part, or either must go, to stop the count of a pin."""
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:

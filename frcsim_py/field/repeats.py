@@ -15,14 +15,15 @@ MOST_COPIES = 100
 
 
 class Repeat(Section):
-    """Copies in a row, or evenly round a point. In a list, each copies all that came before."""
+    """Copies of a part, in a row or evenly round a point. In a list, each repeat copies all that
+    came before it."""
 
     count: int = Field(ge=1, le=MOST_COPIES)
-    """How many there are, with the first."""
+    """How many there are in all, counting the first."""
     step: units.Place | None = None
-    """From each to the next."""
+    """The offset from each copy to the next, in a row."""
     about: tuple[units.Along, units.Along] | None = None
-    """The x and y that they turn about."""
+    """The x and y of the point that the copies stand round."""
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -55,7 +56,7 @@ class Repeat(Section):
 
 class Repeated(Section):
     repeat: list[Repeat] = Field(default=[], max_length=3)
-    """Such as { count = 6, about = [4.5, 4] }."""
+    """How to make copies of this part, such as { count = 6, about = [4.5, 4] }."""
 
     @property
     def times(self) -> int:

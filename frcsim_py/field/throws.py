@@ -24,11 +24,12 @@ class Throw(Section):
     position: units.Place
     """Where a piece starts its flight: over the field, and clear of any wall."""
     angle: Annotated[units.Tilt, Field(gt=0, lt=1.5)] = math.radians(55)
-    """Above the horizontal."""
+    """The angle of a throw above the horizontal."""
     interval: Annotated[units.Seconds, Usual(0, 60, "s")] = 2.5
-    """Between throws. An estimate."""
+    """The time between throws. The default is an estimate."""
     spread: units.Share = 0.055
-    """The standard deviation of each part of the velocity, as a share of the speed. An estimate."""
+    """The standard deviation of each part of the velocity, as a share of the speed. The default is
+    an estimate."""
     keep: int | None = Field(default=None, ge=0)
     """How many pieces are kept for the robots. Default: the chute's `count`, or none if the
     alliance has a built-in scorer."""

@@ -11,7 +11,7 @@ from frcsim_py.links.health import Health
 
 def garbled(reason: object) -> SimulationError:
     cause = f"From the robot, {reason}."
-    return SimulationError("link.garbled", "", cause, "docs/protocol.md gives the format.")
+    return SimulationError("link.garbled", "", cause, "See docs/protocol.md for the format.")
 
 
 class Process(Protocol):

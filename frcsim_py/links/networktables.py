@@ -131,7 +131,7 @@ class NetworkTablesLink(Link):
     def _absence(self) -> SimulationError:
         if self._header is not None:
             code, cause = "hil.not-enabled", "The Driver Station has not enabled the robot."
-            cure = "The simulator may drive it only while it is enabled there, in any mode."
+            cure = "Enable it there, in any mode: only then may the simulator drive it."
         elif self._topics.status:
             code, cause = "hil.no-frames", "The robot is armed, but no commands came in time."
             cure = "Check that its loop runs, and that the round trip is under 70 ms."
@@ -197,10 +197,14 @@ class NetworkTablesLink(Link):
             self._tell(
                 "hil.restarted",
                 f"The controller's code restarted. The simulated motors were neutral {away}, and "
-                "the code then began afresh from wherever the robot stood.",
+                "the code then began afresh from wherever the robot stood. "
+                "If you didn't restart it, look for a crash in the Driver Station's log.",
             )
         elif "hil.silent" in self.health.warnings:
-            self._tell("hil.outage", f"The link was down {away}, so the motors were neutral.")
+            self._tell(
+                "hil.outage",
+                f"The link was down {away}, so the motors were neutral. Check the cable.",
+            )
 
     def _take_commands(self, seconds: float) -> None:
         for header, commands in self._topics.poll(seconds):
@@ -256,7 +260,9 @@ class NetworkTablesLink(Link):
         self._refusals = self._refusals + 1 if refused else 0
         if self._refusals == REFUSED_FRAMES:
             self.health.warn(
-                "hil.not-enabled", "The Driver Station kept the robot disabled for part of the run."
+                "hil.not-enabled",
+                "The Driver Station kept the robot disabled for part of the run. "
+                "Enable it there first.",
             )
 
     def _follow(self, header: CommandsHeader, mode_before: int) -> None:

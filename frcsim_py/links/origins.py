@@ -25,4 +25,6 @@ def check_origin(request: web.Request, *, serves_pages: bool, lan: bool = False)
     if not _is_this_computer(host, lan):
         raise web.HTTPForbidden(text="[view.host] Use the address that frcsim printed.")
     if origin is not None and not (serves_pages and origin.lower() == f"http://{host.lower()}"):
-        raise web.HTTPForbidden(text="[view.origin] Another site's page may not connect.")
+        raise web.HTTPForbidden(
+            text="[view.origin] Another site's page may not connect. Use frcsim's own page."
+        )

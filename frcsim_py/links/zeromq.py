@@ -35,7 +35,7 @@ class ZeroMQLink(LockstepLink):
             accepted = recv_monitor_message(self._monitor)["event"] == zmq.EVENT_ACCEPTED
             self._peers += 1 if accepted else -1
         if self._started and self._peers <= 0:
-            cure = "Its own terminal says why."
+            cure = "Look in its own terminal for the reason."
             raise RobotCodeError("robot.gone", "", "The robot's process has disconnected.", cure)
 
     def _next_message(self) -> bytes:

@@ -22,23 +22,25 @@ class Shape(Section):
     """A box, sphere, cylinder, disc, tube, ring, cone or convex hull."""
 
     type: Literal["box", "sphere", "cylinder", "disc", "tube", "ring", "cone", "hull"] = "box"
-    """A round shape's axis is z, until it is rotated. A ring is a torus. A cone's base is at −z."""
+    """The kind of shape. A round shape's axis is z, until it is rotated. A ring is a torus, and a
+    cone's base is at −z."""
     size: tuple[Long, Long, Tall] | None = None
-    """A box's."""
+    """A box's lengths along x, y and z."""
     radius: Annotated[units.Span, Usual(0, 4, "m")] | None = None
-    """To the outside of any round shape; a cone's at its base."""
+    """The outer radius of a round shape. A cone's is measured at its base."""
     inner_radius: Annotated[units.Span, Usual(0, 4, "m")] | None = None
-    """Of a tube's or ring's hole. It makes a cone hollow, and is then taken at the base."""
+    """The radius of a tube's or ring's hole. It makes a cone hollow, and is then measured at the
+    base."""
     top_radius: Annotated[units.Span, Usual(0, 4, "m")] | None = None
-    """A cone's, if it doesn't end in a point."""
+    """The radius of a cone's top, if it doesn't end in a point."""
     length: Long | None = None
-    """Along the axis of a cylinder, tube or cone; a disc's thickness."""
+    """The length of a cylinder, tube or cone along its axis, or the thickness of a disc."""
     points: tuple[units.Place, ...] | None = None
-    """A hull's."""
+    """The points that a hull is wrapped round."""
     position: units.Place = ZERO
-    """Of its centre."""
+    """Where the shape's centre is."""
     rotation: units.Rotation = ZERO
-    """Roll, pitch and yaw."""
+    """The shape's roll, pitch and yaw."""
 
     KINDS: ClassVar[dict[str, Any]] = {
         "box": shapes.Box,

@@ -13,22 +13,25 @@ COULOMBS_IN_AN_AMP_HOUR = 3600.0
 
 
 class Battery(Section):
-    """A voltage behind a resistance. It sags under load, and with a `droop` it runs down."""
+    """The battery, as a voltage behind a resistance. It sags under load, and with a `droop` it runs
+    down."""
 
     voltage: Annotated[
         units.Voltage, units.POSITIVE, units.at_most(60, "V", "12600 mV"), Usual(4, 15, "V")
     ] = 12.6
-    """With no load."""
+    """The battery's voltage with no load."""
     resistance: Annotated[
         units.Resistance, units.at_most(2, "ohm", "20 mohm"), Usual(0, 0.1, "ohm")
     ] = 0.02
-    """With its wiring; 0 is a stiff supply. An estimate."""
+    """The resistance of the battery and its wiring. With 0 it never sags. The default is an
+    estimate."""
     droop: Annotated[
         float, units.measured_in("V/Ah", "0.5 V/Ah"), units.NOT_NEGATIVE, Usual(0, 2, "V/Ah")
     ] = 0.0
-    """How far `voltage` falls for each amp-hour drawn. A match draws two or three."""
+    """How far `voltage` falls for each amp-hour that is drawn. A match draws two or three."""
     brownout_voltage: Annotated[units.Voltage, Usual(0, 11, "V")] = 6.75
-    """Outputs turn off below this, until it is 0.75 V higher. A roboRIO 1 has 6.3."""
+    """The voltage below which the outputs turn off, until it is 0.75 V higher. A roboRIO 1 has
+    6.3."""
 
     def build(self, world: World) -> parts.Battery:
         return world.add_battery(

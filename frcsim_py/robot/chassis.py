@@ -57,21 +57,27 @@ class Chassis(Section):
     mass: Annotated[
         units.Mass, units.POSITIVE, units.at_most(500, "kg", "115 lb"), Usual(0.2, 80, "kg")
     ]
-    """With battery, bumpers and mechanisms."""
+    """The mass of the whole robot, with its battery, bumpers and mechanisms."""
     size: tuple[Extent, Extent, Extent]
-    """Length and width over the bumpers, and the top's height above the floor."""
+    """The robot's length and width over the bumpers, and the height of its top above the floor."""
     center_of_mass: units.Point | None = None
-    """If left out, the chassis's own is estimated: central, and at most 0.18 m up."""
+    """Where the whole robot's centre of mass is. Default: the chassis's own is estimated as
+    central, and at most 0.18 m up."""
     inertia: Tensor | None = None
-    """About the centre of mass: the yaw moment, three moments, or a 3×3 tensor. Else a box's."""
+    """The robot's inertia about its centre of mass: the yaw moment, three moments, or a 3×3 tensor.
+    Default: that of a box."""
     clearance: Annotated[units.Length, units.POSITIVE, Usual(0, 0.3, "m")] = 0.08
-    """Under the chassis, on a ramp, where the soft bumpers give way. An estimate."""
+    """The gap under the chassis on a ramp, where the soft bumpers give way. The default is an
+    estimate."""
     bumper_clearance: Annotated[units.Size, Usual(0, 0.3, "m")] = 0.045
-    """Under the bumpers, as a piece meets them; at most `clearance`. An estimate."""
+    """The gap under the bumpers, as a game piece meets them. It is at most `clearance`. The default
+    is an estimate."""
     bumper_friction: units.Friction = 0.5
-    """Against walls, robots and the floor. An estimate."""
+    """The bumpers' coefficient of friction against walls, robots and the floor. The default is an
+    estimate."""
     bumper_restitution: units.Share = 0.1
-    """How much of an impact's speed comes back. An estimate."""
+    """The share of an impact's speed that comes back off the bumpers. The default is an
+    estimate."""
 
     @model_validator(mode="after")
     def _check_height(self) -> Self:

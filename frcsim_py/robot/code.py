@@ -60,90 +60,92 @@ class Spark(Section):
     """What the code configures on some SPARKs. Only halsim_ws needs it. Later tables add to it."""
 
     devices: list[MotorDevice] = Field(min_length=1, max_length=63)
-    """Such as ["sparkmax:1", "sparkmax:3"]."""
+    """The SPARKs that this table is for, such as ["sparkmax:1", "sparkmax:3"]."""
     inverted: bool = False
-    """`inverted()`."""
+    """What the code gives to `inverted()`."""
     follows: MotorDevice | None = None
-    """The leader that `follow()` names."""
+    """The leader that the code gives to `follow()`."""
     follows_inverted: bool = False
-    """The second argument of `follow()`."""
+    """The second argument that the code gives to `follow()`."""
     idle_mode: Annotated[
         Literal["brake", "coast"] | None,
         BeforeValidator(lambda word: pick(word, ("brake", "coast"))),
     ] = None
-    """`idleMode()`; if left out, the gearbox's `neutral`."""
+    """What the code gives to `idleMode()`. Default: the gearbox's `neutral`."""
     current_limit: Annotated[
         float, units.measured_in("A", "40 A"), units.POSITIVE, Usual(1, 250, "A")
     ] = USUAL_CURRENT_LIMIT
-    """`smartCurrentLimit()`."""
+    """What the code gives to `smartCurrentLimit()`."""
     voltage_compensation: Annotated[units.Voltage, Usual(3, 15, "V")] = 0.0
-    """`voltageCompensation()`; 0 is off."""
+    """What the code gives to `voltageCompensation()`. With 0 it is off."""
     open_loop_ramp: Ramp = 0.0
-    """`openLoopRampRate()`."""
+    """What the code gives to `openLoopRampRate()`."""
     closed_loop_ramp: Ramp = 0.0
-    """`closedLoopRampRate()`."""
+    """What the code gives to `closedLoopRampRate()`."""
     forward_soft_limit: Setting | None = None
-    """`forwardSoftLimit()`, if it is enabled."""
+    """What the code gives to `forwardSoftLimit()`, if it enables that limit."""
     reverse_soft_limit: Setting | None = None
-    """`reverseSoftLimit()`, if it is enabled."""
+    """What the code gives to `reverseSoftLimit()`, if it enables that limit."""
     limit_switches: Literal["normally_open", "normally_closed"] = "normally_open"
-    """The type of its limit switches."""
+    """The type that the code gives to the SPARK's limit switches."""
     limit_switches_stop: bool = True
     """Whether a pressed limit switch stops the motor."""
     feedback_sensor: Literal["primary", "absolute", "alternate", "analog"] = "primary"
-    """`feedbackSensor()`. A Flex's external encoder is "alternate"."""
+    """What the code gives to `feedbackSensor()`. A Flex's external encoder is "alternate"."""
     zero_centered: bool = False
-    """The absolute encoder's `zeroCentered()`."""
+    """What the code gives to the absolute encoder's `zeroCentered()`."""
     position_wrapping: Annotated[tuple[Setting, Setting], units.ORDERED] | None = None
-    """`positionWrappingInputRange()`, if wrapping is enabled."""
+    """What the code gives to `positionWrappingInputRange()`, if it enables wrapping."""
     uvw_measurement_period: int = Field(default=32, ge=8, le=64)
-    """`uvwMeasurementPeriod()`, in ms: a SPARK MAX's, with a brushless motor."""
+    """What the code gives to `uvwMeasurementPeriod()`, in ms. It applies to a SPARK MAX with a
+    brushless motor."""
     uvw_average_depth: int = Field(default=8, ge=1, le=8)
-    """`uvwAverageDepth()`."""
+    """What the code gives to `uvwAverageDepth()`."""
     quadrature_measurement_period: int = Field(default=100, ge=1, le=100)
-    """`quadratureMeasurementPeriod()`, in ms: a Flex's, or with a brushed motor."""
+    """What the code gives to `quadratureMeasurementPeriod()`, in ms. It applies to a SPARK Flex, or
+    with a brushed motor."""
     quadrature_average_depth: int = Field(default=64, ge=1, le=64)
-    """`quadratureAverageDepth()`."""
+    """What the code gives to `quadratureAverageDepth()`."""
     absolute_average_depth: int = Field(default=128, ge=1, le=128)
-    """The absolute encoder's `averageDepth()`."""
+    """What the code gives to the absolute encoder's `averageDepth()`."""
     primary_encoder_period: int = Field(default=20, ge=1, le=32767)
-    """`primaryEncoderPositionPeriodMs()` or its velocity's, whichever is shorter."""
+    """The shorter of `primaryEncoderPositionPeriodMs()` and the same period for the velocity."""
     absolute_encoder_period: int = Field(default=20, ge=1, le=32767)
-    """`absoluteEncoderPositionPeriodMs()` or its velocity's, whichever is shorter."""
+    """The shorter of `absoluteEncoderPositionPeriodMs()` and the same period for the velocity."""
     slot: int = Field(default=0, ge=0, lt=SLOTS)
     """The slot that this table's remaining keys are for. They are in REVLib's units."""
     p: Gain = 0.0
-    """`p()`."""
+    """The proportional gain that the code gives to `p()`."""
     i: Gain = 0.0
-    """`i()`."""
+    """The integral gain that the code gives to `i()`."""
     d: Gain = 0.0
-    """`d()`."""
+    """The derivative gain that the code gives to `d()`."""
     i_zone: Gain = 0.0
-    """`iZone()`; 0 is off."""
+    """What the code gives to `iZone()`. With 0 it is off."""
     i_max_accum: Gain = 0.0
-    """`iMaxAccum()`; 0 is off."""
+    """What the code gives to `iMaxAccum()`. With 0 it is off."""
     allowed_error: Gain = 0.0
-    """`allowedClosedLoopError()`."""
+    """What the code gives to `allowedClosedLoopError()`."""
     output_range: Annotated[tuple[Output, Output], units.ORDERED] = (-1.0, 1.0)
-    """`outputRange()`."""
+    """What the code gives to `outputRange()`."""
     ks: Setting = 0.0
-    """The feedforward's `kS()`."""
+    """What the code gives to the feedforward's `kS()`."""
     kv: Setting = 0.0
-    """`kV()`, or `velocityFF()`."""
+    """What the code gives to the feedforward's `kV()`, or to `velocityFF()`."""
     ka: Setting = 0.0
-    """`kA()`."""
+    """What the code gives to the feedforward's `kA()`."""
     kg: Setting = 0.0
-    """`kG()`."""
+    """What the code gives to the feedforward's `kG()`."""
     kcos: Setting = 0.0
-    """`kCos()`."""
+    """What the code gives to the feedforward's `kCos()`."""
     kcos_ratio: Setting = 1.0
-    """`kCosRatio()`."""
+    """What the code gives to the feedforward's `kCosRatio()`."""
     cruise_velocity: Gain = 0.0
-    """MAXMotion's `cruiseVelocity()`."""
+    """What the code gives to MAXMotion's `cruiseVelocity()`."""
     max_acceleration: Gain = 0.0
-    """MAXMotion's `maxAcceleration()`."""
+    """What the code gives to MAXMotion's `maxAcceleration()`."""
     allowed_profile_error: Gain = 0.0
-    """MAXMotion's `allowedProfileError()`; 0 is off."""
+    """What the code gives to MAXMotion's `allowedProfileError()`. With 0 it is off."""
 
     def parameters(self) -> dict[str, float]:
         """REV's, as the code's calls that this table repeats would set them."""
@@ -190,38 +192,38 @@ class AbsoluteEncoder(Section):
     """How the code makes a `DutyCycleEncoder` or `AnalogEncoder`. Only halsim_ws needs it."""
 
     devices: list[EncoderDevice] = Field(min_length=1, max_length=34)
-    """Such as ["dio:4"] or ["analog:0"]."""
+    """The encoders that this table is for, such as ["dio:4"] or ["analog:0"]."""
     full_range: Annotated[units.Ratio, ANY_VALUE] = 1.0
-    """The constructor's `fullRange`."""
+    """The `fullRange` that the code gives to the constructor."""
     expected_zero: Setting = 0.0
-    """The constructor's `expectedZero`."""
+    """The `expectedZero` that the code gives to the constructor."""
     inverted: bool = False
-    """`setInverted()`."""
+    """What the code gives to `setInverted()`."""
 
 
 class Talon(Section):
     """What was saved on some Talon FXs with Tuner X. The code's own settings replace these."""
 
     devices: list[MotorDevice] = Field(min_length=1, max_length=63)
-    """Such as ["talonfx:1", "talonfx:3"]."""
+    """The Talons that this table is for, such as ["talonfx:1", "talonfx:3"]."""
     slot: int = Field(default=0, ge=0, le=2)
     """The slot that has the gains. They are in Phoenix's units."""
     k_p: Gain = 0.0
-    """Proportional."""
+    """The slot's proportional gain, kP."""
     k_i: Gain = 0.0
-    """Integral."""
+    """The slot's integral gain, kI."""
     k_d: Gain = 0.0
-    """Derivative."""
+    """The slot's derivative gain, kD."""
     k_s: Gain = 0.0
-    """Static feedforward."""
+    """The slot's static feedforward, kS."""
     k_v: Gain = 0.0
-    """Velocity feedforward."""
+    """The slot's velocity feedforward, kV."""
     sensor_to_mechanism_ratio: Annotated[units.Ratio, ANY_VALUE] = 1.0
-    """Turns of its sensor for each turn of a setpoint."""
+    """The turns of the Talon's sensor for each turn of a setpoint."""
     remote_cancoder: int | None = Field(default=None, ge=0, le=62)
-    """The id of a CANcoder that it reads in place of its rotor."""
+    """The id of a CANcoder that the Talon reads in place of its rotor."""
     continuous_wrap: bool = False
-    """Whether it goes the short way round."""
+    """Whether the position loop goes the shorter way round to its setpoint."""
 
 
 def _spark_parameters(tables: Sequence[Spark]) -> list[tuple[str, int, float]]:
@@ -242,20 +244,24 @@ class Code(Section):
     real_robot: bool = False
     """Whether `isReal()` is true for the code, so that it skips its own simulation."""
     asserts: bool = False
-    """Whether Python's `assert` is on. `robotpy deploy` turns it off."""
+    """Whether Python's `assert` statements run in the robot's code. `robotpy deploy` turns them
+    off."""
     origin: Annotated[OriginName | None, BeforeValidator(_pick_origin)] = None
     """The code's [field origin](seasons.md#the-origin). Default: that of its WPILib."""
     field: str | None = None
-    """The [field](fields.md) that it plays on without `--field`: a name, or a file found from this
-    one. Default: that of the code's season."""
+    """The [field](fields.md) that the robot plays on without `--field`: a name, or a path from this
+    file. Default: that of the code's season."""
     duty_feedforward: list[MotorDevice] = Field(default=[], max_length=63)
     """The SPARKs whose `kV` or `velocityFF` is in [duty cycle](devices.md#rev), not volts."""
     spark: list[Spark] = Field(default=[], max_length=256)
-    """`[[code.spark]]` tables, for programs over [halsim_ws](java-and-cpp.md)."""
+    """The SPARKs' settings, as `[[code.spark]]` tables, for a program that connects over
+    [halsim_ws](java-and-cpp.md)."""
     absolute_encoder: list[AbsoluteEncoder] = Field(default=[], max_length=34)
-    """`[[code.absolute_encoder]]` tables, likewise."""
+    """The absolute encoders' settings, as `[[code.absolute_encoder]]` tables, for a program that
+    connects over halsim_ws."""
     talon: list[Talon] = Field(default=[], max_length=64)
-    """`[[code.talon]]` tables, for code whose gains are only on its devices."""
+    """The Talons' settings, as `[[code.talon]]` tables, for code whose gains are saved only on its
+    devices."""
 
     def saved_on(self, device: DeviceName) -> SavedSettings:
         """Later tables add to earlier ones."""

@@ -17,11 +17,13 @@ Level = Annotated[units.Voltage, Usual(0, 5, "V")]
 class DistanceSensor(Section):
     shorthand: ClassVar = "device"
     device: DistanceDevice
-    """A "canrange:N", a "dio:N" that the code reads with `DutyCycle`, or an "analog:N"."""
+    """The sensor's device: a "canrange:N", a "dio:N" that the code reads with `DutyCycle`, or an
+    "analog:N"."""
     pulse: tuple[Pulse, Pulse] = (0.001, 0.0015)
-    """On a "dio", the pulse's width at 0 m and at 1 m. The default is 1 ms, and 2 mm per µs."""
+    """The width of a "dio" sensor's pulse at 0 m and at 1 m. The default is 1 ms, and 1 µs more for
+    each 2 mm."""
     volts: tuple[Level, Level] = (0.0, 1.0)
-    """On an "analog", the voltage at 0 m and at 1 m. It stays within 0 to 5 V."""
+    """The voltage of an "analog" sensor at 0 m and at 1 m. It stays within 0 to 5 V."""
 
     @model_validator(mode="after")
     def _check_signal(self) -> Self:

@@ -17,13 +17,14 @@ class Fitted(Section):
     """How sure [`fit`](calibration.md#trials-vary-what-the-fit-is-unsure-of) was of one part."""
 
     keys: list[str] = Field(min_length=1, max_length=MOST_KEYS)
-    """Such as "drive.friction", or a mechanism's name and key."""
+    """The keys that were fitted, such as "drive.friction", or a mechanism's name and key."""
     values: list[Finite]
-    """As they were fitted, without units. A key that has since been changed is not varied."""
+    """The keys' values as they were fitted, without units. A key that has since been changed is not
+    varied."""
     deviations: list[Annotated[Finite, Field(ge=0)]]
-    """The standard deviation of each."""
+    """The standard deviation of each key's value."""
     correlations: list[list[Annotated[float, Field(ge=-1, le=1)]]]
-    """A row for each key."""
+    """The correlations between the keys' values, with a row for each key."""
     spans: dict[str, list[tuple[Finite, Finite]]] = Field(default={})
     """The seconds of each log that were fitted, by a digest of its content, for `compare`."""
 

@@ -14,19 +14,20 @@ from frcsim_py.robot.sensors import Lag
 
 
 class Gyro(Section):
-    """It reads 0 at boot, with no noise or drift."""
+    """The robot's gyro. It reads 0 at boot, and has no noise or drift."""
 
     shorthand: ClassVar = "device"
     device: ImuDevice
-    """Such as "analog_gyro:0" or "adis16470:0"."""
+    """The gyro's device, such as "analog_gyro:0" or "adis16470:0"."""
     inverted: bool = False
-    """Whether it is mounted upside down, so that it turns the other way."""
+    """Whether the gyro is mounted upside down, so that it turns the other way."""
     rotation: units.Rotation | None = None
-    """A Pigeon's roll, pitch and yaw on the chassis. If left out, as the code's mount pose says."""
+    """A Pigeon's roll, pitch and yaw on the chassis. Default: what the code's mount pose says."""
     period: Lag | None = None
-    """The time between its reports. If left out, the code's setting, or else its kind's."""
+    """The time between the gyro's reports. Default: the code's setting, or else the usual one for
+    its kind."""
     delay: Lag | None = None
-    """How old a report is when it arrives. If left out, an estimate for its kind."""
+    """How old a report is when it arrives. Default: an estimate for its kind of gyro."""
 
     @model_validator(mode="after")
     def _check_rotation(self) -> Self:

@@ -121,7 +121,7 @@ class Harness:
                 self._configure(name, document)
             except WireError as error:
                 cause = f"The robot's settings for {name:.40} can't be used: {error}."
-                cure = "docs/protocol.md gives the format."
+                cure = "See docs/protocol.md for the format."
                 raise SimulationError("link.garbled", "", cause, cure) from None
 
     def command(self, numbers: Sequence[float]) -> None:

@@ -21,19 +21,22 @@ class Look(Section):
     """How the robot is drawn in the browser. None of this changes the physics."""
 
     team: int | None = Field(default=None, ge=1, le=99999)
-    """The number on its bumpers."""
+    """The team's number, which is drawn on the bumpers."""
     model: RelativePath | None = None
-    """A .glb file beside this one, to draw instead. A node with a mechanism's name moves too."""
+    """A .glb file beside this file, to draw in place of the plain shapes. A node with a mechanism's
+    name moves with that mechanism."""
     position: units.Point = ZERO
-    """Of that file's origin, in the robot's frame."""
+    """Where the origin of the .glb file is, in the robot's frame."""
     rotation: units.Rotation = (math.pi / 2, 0.0, 0.0)
-    """Roll, pitch and yaw of that file's frame. The default stands glTF's +y upright."""
+    """The roll, pitch and yaw of the .glb file's frame. The default stands glTF's +y upright."""
     asset: RelativePath | None = None
     """The folder of an [AdvantageScope robot](practice.md#advantagescope), in place of `model`."""
     components: list[str] = Field(default=[], max_length=MOST_COMPONENTS)
-    """What moves each of its model_0.glb, model_1.glb and so on: a mechanism, or "chassis"."""
+    """What moves each of the asset's model_0.glb, model_1.glb and so on: a mechanism's name, or
+    "chassis"."""
     controls: dict[str, str] = Field(default={}, max_length=MOST_CONTROLS)
-    """What the Controls panel says of each: `"0:1" = "shoots"`, or "0:up", or "0:axis3"."""
+    """What the Controls panel says that each control does, as in `"0:1" = "shoots"`. The D-pad is
+    written "0:up", and an axis "0:axis3"."""
 
     @model_validator(mode="after")
     def _check_source(self) -> Self:

@@ -37,43 +37,44 @@ class Model(Document):
     """A robot for frcsim."""
 
     format: int
-    """The version of this file's format: 1."""
+    """The version of this file's format, which is 1."""
     code: Code = Field(default_factory=Code)
-    """How the program is run."""
+    """How the team's program is run."""
     chassis: Chassis
-    """Mass and size."""
+    """The robot's mass and size."""
     battery: Battery = Field(default_factory=Battery)
-    """Voltage and resistance."""
+    """The battery's voltage and resistance."""
     drive: Annotated[AnyDrive, by_type(AnyDrive)]
-    """The drivetrain."""
+    """The drivetrain, with its wheels, motors and sensors."""
     gyro: Gyro | None = None
     """The gyro, if there is one."""
     sensors: Sensors = Field(default_factory=Sensors)
-    """Whether sensors are as late as real ones."""
+    """How late and how coarse the sensors are."""
     mechanism: list[Annotated[AnyMechanism, by_type(AnyMechanism)]] = Field(
         default=[], max_length=MOST_MECHANISMS
     )
-    """One `[[mechanism]]` table for each."""
+    """The arms, elevators, wheels and other moving parts, with one `[[mechanism]]` table for
+    each."""
     hopper: Hopper | None = None
-    """If left out, the robot holds one piece and starts with none."""
+    """Where the robot keeps game pieces. Default: it holds one piece, and starts with none."""
     intake: list[Intake] = Field(default=[], max_length=4)
-    """An `[intake]` table, or several `[[intake]]`."""
+    """What collects pieces from the floor: an `[intake]` table, or several `[[intake]]` tables."""
     launcher: list[Launcher] = Field(default=[], max_length=4)
-    """A `[launcher]` table, or several."""
+    """What shoots pieces: a `[launcher]` table, or several `[[launcher]]` tables."""
     gripper: list[Gripper] = Field(default=[], max_length=4)
-    """A `[gripper]` table, or several."""
+    """What picks up and places a piece: a `[gripper]` table, or several `[[gripper]]` tables."""
     climber: list[Climber] = Field(default=[], max_length=4)
-    """A `[climber]` table, or several."""
+    """The hook that the robot hangs by: a `[climber]` table, or several `[[climber]]` tables."""
     camera: list[Camera] = Field(default=[], max_length=MOST_CAMERAS)
-    """One `[[camera]]` table for each."""
+    """The AprilTag cameras, with one `[[camera]]` table for each."""
     rangefinder: list[Rangefinder] = Field(default=[], max_length=16)
-    """One `[[rangefinder]]` table for each distance sensor."""
+    """The distance sensors, with one `[[rangefinder]]` table for each."""
     setup: Setup = Field(default_factory=Setup)
     """What the drive team does before a match."""
     fitted: list[Fitted] = Field(default=[], max_length=MOST_MECHANISMS + 3)
-    """One `[[fitted]]` table for each part that `frcsim fit` has written."""
+    """How sure `frcsim fit` was of its values. It writes one `[[fitted]]` table for each part."""
     look: Look = Field(default_factory=Look)
-    """How it is drawn."""
+    """How the robot is drawn in the browser."""
 
     @model_validator(mode="after")
     def _respell_references(self) -> Self:

@@ -60,9 +60,9 @@ class MotorEntry(Section):
 
     shorthand: ClassVar = "device"
     device: MotorDevice
-    """The controller, such as "pwm:0"."""
+    """The motor controller's device, such as "pwm:0"."""
     inverted: bool = False
-    """Whether it faces the other way from the other motors on its shaft."""
+    """Whether this motor faces the other way from the other motors on its shaft."""
 
 
 @dataclass(frozen=True)

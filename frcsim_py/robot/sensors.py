@@ -15,6 +15,7 @@ class Sensors(Section):
     ideal: bool = False
     """Whether every sensor is exact and instant, with no period, filter, counts or delay."""
     can_delay: Lag = 0.001
-    """How long a status frame takes to reach the code. An estimate, for a bus that isn't full."""
+    """How long a status frame takes to reach the code. The default is an estimate, for a bus that
+    isn't full."""
     classic_can: bool = False
-    """Whether CTRE's devices on the controller's own bus send at CAN 2.0's rates, not CAN FD's."""
+    """Whether CTRE's devices on the controller's own bus send at the slower rates of CAN 2.0."""

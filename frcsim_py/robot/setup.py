@@ -79,11 +79,12 @@ class Press(Section):
         PlainValidator(_parse_button),
         WithJsonSchema({"type": "string"}),
     ]
-    """A controller's "PORT:NUMBER", its D-pad's "PORT:up", or a button on the robot: "dio:0"."""
+    """The button to press: a controller's "PORT:NUMBER", its D-pad's "PORT:up", or one on the
+    robot, such as "dio:0"."""
     seconds: Annotated[units.Seconds, units.POSITIVE, Field(le=LONGEST_WAIT), Usual(0, 15, "s")] = (
         0.1
     )
-    """How long it is held."""
+    """How long the button is held."""
     normally_closed: bool = False
     """Whether a button on the robot reads true when pressed. Most read false."""
 
@@ -95,11 +96,11 @@ class Routine(Section):
     """An autonomous routine that the code chooses by its own topics or switches."""
 
     name: str = Field(min_length=1, max_length=80)
-    """For `--auto-name`, `trials` and the page."""
+    """The routine's name in `--auto-name`, in trials and on the page."""
     put: Values = Field(default={})
-    """The NetworkTables values that choose it."""
+    """The NetworkTables values that choose this routine, by name."""
     closed: list[SwitchDevice] = Field(default=[], max_length=10)
-    """The switches that are closed for it, and so read false: `["dio:3"]`."""
+    """The switches that are closed for this routine, and so read false, such as `["dio:3"]`."""
 
 
 class Setup(Section):
@@ -108,11 +109,11 @@ class Setup(Section):
     disabled: Annotated[units.Seconds, Field(le=LONGEST_WAIT), Usual(0, 120, "s")] = 0.1
     """How long the robot is disabled before its first period."""
     put: Values = Field(default={})
-    """NetworkTables values to set, by name: `{ "/auto/index" = 1 }`."""
+    """The NetworkTables values to set, by name, such as `{ "/auto/index" = 1 }`."""
     press: list[Press] = Field(default=[], max_length=50)
-    """Buttons to press, one after another: `["0:1", "dio:0"]`."""
+    """The buttons to press, one after another, such as `["0:1", "dio:0"]`."""
     routine: list[Routine] = Field(default=[], max_length=100)
-    """`[[setup.routine]]` tables, for code that has no chooser."""
+    """The routines of code that has no chooser, with one `[[setup.routine]]` table for each."""
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:

@@ -25,21 +25,24 @@ class Encoder(Section):
 
     shorthand: ClassVar = "device"
     device: EncoderDevice
-    """Such as "encoder:N" (quadrature, by its A channel), "dio:N" (duty cycle) or "cancoder:N"."""
+    """The sensor's device, such as "encoder:N" (quadrature, by its A channel), "dio:N" (duty cycle)
+    or "cancoder:N"."""
     pulses_per_rev: Annotated[units.Ratio, Usual(0.1, 1e7, slips=(INVERTED,))] | None = None
-    """A quadrature encoder's pulses in one turn: the unit of `setDistancePerPulse`."""
+    """A quadrature encoder's pulses in one turn, as `setDistancePerPulse` counts them."""
     counts_per_turn: Annotated[units.Ratio, Usual(6, 1e7)] | None = None
-    """Its resolution. If left out, [its kind's](sensors.md)."""
+    """The number of steps that the sensor resolves in one turn. Default: [that of its
+    kind](sensors.md)."""
     inverted: bool = False
-    """Whether it counts down as the joint moves forwards."""
+    """Whether the sensor counts down as the joint moves forwards."""
     offset: Annotated[RawAngle, Usual(0, 6.3, "rad")] = 0.0
     """An absolute sensor's raw reading at the joint's zero, such as "0.25 turn"."""
     gearing: Annotated[units.Ratio, Usual(0.001, 1000)] = 1.0
-    """Turns of the sensor per turn of the output shaft."""
+    """The turns of the sensor for each turn of the output shaft."""
     frequency: Annotated[
         float, units.measured_in("Hz", "244 Hz"), Field(ge=1, le=1e6), Usual(50, 5000, "Hz")
     ] = DUTY_CYCLE_HERTZ
-    """Of a duty-cycle encoder's pulses: 976 for a Through Bore, or 244 for a CTRE Mag Encoder."""
+    """The frequency of a duty-cycle encoder's pulses: 976 for a Through Bore, or 244 for a CTRE Mag
+    Encoder."""
 
     @model_validator(mode="after")
     def _check_pulses(self) -> Self:
@@ -53,9 +56,9 @@ class Potentiometer(Encoder):
     """An analog sensor that goes from 0 to 5 V over its turns, and doesn't wrap."""
 
     offset: Annotated[RawAngle, Usual(0, 63, "rad")] = 0.0
-    """Its raw reading at the joint's zero, such as "135 deg"."""
+    """The potentiometer's raw reading at the joint's zero, such as "135 deg"."""
     turns: Annotated[units.Ratio, Usual(0.1, 30, slips=(DEGREES_FOR_TURNS,))] = 1.0
-    """Its whole travel: 10 for a ten-turn potentiometer, 0.75 for 270°."""
+    """The potentiometer's whole travel in turns: 10 for a ten-turn one, or 0.75 for one of 270°."""
 
     @model_validator(mode="after")
     def _check_analog(self) -> Self:
@@ -94,15 +97,15 @@ class Shaft(Section):
     """The devices on one joint."""
 
     motors: list[MotorEntry] = Field(default=[], max_length=8)
-    """Its motor controllers, such as ["pwm:0", "pwm:1"]."""
+    """The motor controllers that drive this joint, such as ["pwm:0", "pwm:1"]."""
     inverted: bool = False
     """Whether positive volts at the motors' terminals turn the joint backwards."""
     encoder: Encoder | None = None
-    """An encoder, quadrature or absolute."""
+    """The joint's encoder, which may be quadrature or absolute."""
     absolute_encoder: Encoder | None = None
-    """A second encoder."""
+    """A second encoder on the same joint."""
     potentiometer: Potentiometer | None = None
-    """A potentiometer."""
+    """A potentiometer on the joint."""
 
     def wire(
         self,

@@ -137,7 +137,7 @@ class Recording:
         except (FrcsimError, *NONSENSE) as error:
             reason = str(error) if isinstance(error, FrcsimError) else repr(error)
             cause = f"This release can't use what it holds ({reason:.200})."
-            cure = "If another release wrote it, --view still shows it."
+            cure = "If another release wrote it, pass --view, which still shows it."
             raise InputError("recording.damaged", str(self.path), cause, cure) from None
 
     def _require(self, kind: bytes) -> list[bytes]:
@@ -169,7 +169,11 @@ class Recording:
         Its poses are from `origin`, or else from the one that the run had.
         """
         header, blocks = self._document(recording.HEADER), self._require(recording.INPUTS)
-        notes = [] if self.is_whole else ["[replay.cut] The recording is cut off, and ends here."]
+        notes = (
+            []
+            if self.is_whole
+            else ["[replay.cut] The recording is cut off, and ends here. Record it again."]
+        )
         diverged: float | None = None
         with (
             self._understanding(),
@@ -209,7 +213,7 @@ def _divergence(header: dict[str, Any], seconds: float) -> str:
         reason = f"It was made by frcsim {header['release']:.20} on {header['platform']:.40}."
     return (
         f"[replay.diverged] By {seconds:.2f} s this replay differs from the recording. {reason} "
-        "--view shows what really happened."
+        "Pass --view to see what really happened."
     )
 
 

@@ -37,7 +37,9 @@ class Access:
         seats = {str(seat + 1): seat for seat in range(len(self.tokens))}
         if (robot := request.query.get("robot")) is not None:
             if robot not in seats:
-                raise web.HTTPForbidden(text="[view.robot] There is no such robot to drive.")
+                raise web.HTTPForbidden(
+                    text="[view.robot] There is no such robot to drive. Use the printed link."
+                )
             if not self._may_drive(seats[robot], request):
                 cure = "To drive, use the link that frcsim printed."
                 raise web.HTTPForbidden(text=f"[view.token] {cure}")

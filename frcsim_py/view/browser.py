@@ -6,6 +6,7 @@ import threading
 import webbrowser
 from pathlib import Path
 
+from frcsim_bridge import shell
 from frcsim_py.errors import InputError
 
 PAGE = Path(__file__).parent / "page"
@@ -15,8 +16,8 @@ def require_bundle() -> None:
     if not (PAGE / "three" / "three.module.js").is_file():
         cause = "three.js could not be fetched when frcsim was installed, so there is no 3D view."
         cure = (
-            "With the internet connected, repeat the `pip install` that installed frcsim, adding "
-            f'--force-reinstall --no-deps --no-cache-dir. Its Python is "{sys.executable}".'
+            "With the internet connected, run this in the folder that you installed frcsim from: "
+            + shell.pip_install("--force-reinstall", "--no-deps", "--no-cache-dir", ".")
         )
         raise InputError("view.not-bundled", "", cause, cure)
 

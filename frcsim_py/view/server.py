@@ -143,11 +143,13 @@ class Server:
         """Only a robot's driver sees its model's file, or changes it."""
         seat = self.access.seat(request, self.drivers) if "robot" in request.query else None
         if seat is None or seat not in self.editors:
-            raise web.HTTPForbidden(text="[view.robot] There is no model to change here.")
+            raise web.HTTPForbidden(
+                text="[view.robot] There is no model to change here. Use the robot's own page."
+            )
         try:
             edit = Edit.model_validate_json(await request.read())
         except ValidationError:
-            cause = "A value is too long, or there are too many changes to save at once."
+            cause = "A value is too long, or there are too many changes. Save fewer at once."
             raise web.HTTPBadRequest(text=f"[view.edit] {cause}") from None
         try:
             answer = await asyncio.to_thread(self.editors[seat], edit)
@@ -158,7 +160,9 @@ class Server:
     async def _talk(self, request: web.Request) -> web.StreamResponse:
         seat = self.access.seat(request, self.drivers)
         if len(self.pages) >= MOST_PAGES:
-            raise web.HTTPServiceUnavailable(text=f"[limit.pages] {MOST_PAGES} pages are open.")
+            raise web.HTTPServiceUnavailable(
+                text=f"[limit.pages] {MOST_PAGES} pages are open. Close one."
+            )
         connection = web.WebSocketResponse(max_msg_size=MOST_BYTES, compress=False, timeout=0.2)
         if not connection.can_prepare(request):
             return web.Response(text="Welcome.")  # a page asks this way why it was refused

@@ -153,5 +153,5 @@ def period(rate: float | None, step: float, place: str) -> int:
     if steps > 1e9 or abs(steps - round(steps)) > 1e-9 * steps:
         cause = f"{rate:g} Hz is not a whole number of the world's {step:g} s steps."
         nearest = 1 / (step * min(round(steps), 1e9))
-        raise InputError("rate.not-a-divisor", place, cause, f"The nearest is {nearest:.12g} Hz.")
+        raise InputError("rate.not-a-divisor", place, cause, f"Try {nearest:.12g} Hz, the nearest.")
     return round(steps)

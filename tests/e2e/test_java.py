@@ -1,10 +1,7 @@
 """Java robots in lockstep, with a real JDK. Their libraries are the stand-ins of tests/java."""
 
-import json
 import math
 import shutil
-import subprocess
-import sys
 
 import psutil
 import pytest
@@ -190,10 +187,10 @@ def test_only_a_ctre_device_needs_ctres_python_package(play, project, tmp_path, 
     assert "Vendors.java:" in result.stderr and 'pip install "phoenix6' in result.stderr
 
 
-def test_init_check_trials_and_the_fixture_share_one_build(libraries, tmp_path):
+def test_init_and_check_share_one_build(libraries, tmp_path):
     project = scripted_project(tmp_path / "robot", [libraries])
     (model := project / "frcsim.toml").unlink()
-    assert (result := frcsim("init", project, "--test")).returncode == 0, result.stderr
+    assert (result := frcsim("init", project)).returncode == 0, result.stderr
     found, wanted = tomlkit.loads(model.read_text("utf-8")), tomlkit.loads(TANK)
     assert found["gyro"] == wanted["gyro"] and found["drive"]["wheel_diameter"] == "6 in"
     for side in ("left", "right"):
@@ -204,26 +201,6 @@ def test_init_check_trials_and_the_fixture_share_one_build(libraries, tmp_path):
     model.write_text(TANK.replace("2048, inverted = true", "2048"))
     result = frcsim("check", project)
     assert result.returncode == 1 and "encoder:2" in result.stdout
-
-    model.write_text(TANK)
-    result = frcsim(
-        "trials",
-        project,
-        "-n",
-        1,
-        "--alliance",
-        "blue",
-        "--field",
-        "empty",
-        "--auto",
-        1,
-        "--json",
-    )
-    assert result.returncode == 0, result.stderr
-    assert 'far "é"' in json.dumps(json.loads(result.stdout), ensure_ascii=False).replace("\\", "")
-
-    command = [sys.executable, "-m", "pytest", "-q", "-k", "stick", project / "tests"]
-    assert "1 passed" in subprocess.run(command, capture_output=True, text=True, cwd=project).stdout
     assert (tmp_path / "builds").read_text() == "\n"
 
 

@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -10,15 +9,7 @@ from importlib import metadata
 from packaging.requirements import Requirement
 
 from season_support import succeeds
-from support import ROOT
-
-
-def share_compiled_physics(site):
-    """It saves a minute. The cache is keyed on the sources, so it serves only a wheel with the same."""
-    ours, theirs = (top / "frcsim_py" / "physics" for top in (ROOT, site))
-    (theirs / "__pycache__").mkdir()
-    for path in ours.glob("__pycache__/*.zip"):
-        shutil.copy(path, theirs / "__pycache__")
+from support import ROOT, share_compiled_physics
 
 
 def test_built_wheel_plays_each_seasons_demo_outside_the_checkout(tmp_path):

@@ -16,6 +16,7 @@ import java.util.*;
 public class Main {
   public static void main(String... arguments) {
     RobotBase.startRobot(() -> switch (System.getenv().getOrDefault("ROBOT", "Tank")) {
+      case "KitBot" -> new KitBot();
       case "Threads" -> new Threads();
       case "Faulty" -> new Faulty();
       case "OwnSimulation" -> new OwnSimulation();
@@ -76,6 +77,23 @@ public class Tank extends TimedRobot {
     var wheels = new DifferentialDriveWheelPositions(m_leftEncoder.getDistance(), m_rightEncoder.getDistance());
     m_odometry.update(m_gyro.getRotation2d(), wheels);
     chooser("active").put("string", chooser("selected").getString("near"));
+  }
+}
+
+/** Its routine spins the launcher up for a second, and then shoots its preloads from where it stands. */
+public class KitBot extends Tank {
+  final PWMMotorController m_launcher = new PWMMotorController(6);
+  final PWMMotorController m_feeder = new PWMMotorController(7);
+  int loops;
+
+  KitBot() { chooser("options").put("string[]", new String[] {"far \"é\""}); }
+
+  public void autonomousInit() {}
+
+  public void autonomousPeriodic() {
+    loops++;
+    m_launcher.set(loops < 350 ? 0.85 : 0);
+    m_feeder.set(50 < loops && loops < 350 ? 0.75 : 0);
   }
 }
 

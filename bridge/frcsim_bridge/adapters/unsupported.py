@@ -71,7 +71,8 @@ def warn(owner: str, used: list[str], method: str, *_: Any, **__: Any) -> None:
         what = f"{owner}.{', '.join(used)}" if method else owner
         registry.warnings[owner] = (
             f"[device.not-simulated] {team_code.current_line() or 'A library'} uses {what}, which "
-            "frcsim doesn't simulate. What it reads doesn't follow the robot."
+            "frcsim doesn't simulate. What it reads doesn't follow the robot. "
+            "Set its values in the code's own simulation, if they matter."
         )
 
 

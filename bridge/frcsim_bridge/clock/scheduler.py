@@ -215,7 +215,8 @@ class Scheduler:
         place = f", started at {task.line}," if task.line else ""
         self.warnings.append(
             f'[thread.not-repeatable] Thread "{task.thread.name}"{place} {reason}. Its timing '
-            "depends on this computer, so two runs may differ.",
+            "depends on this computer, so two runs may differ. "
+            "Leave it out in simulation, if runs must repeat.",
         )
 
     def set_free(self, task: Task, reason: str) -> None:

@@ -70,8 +70,14 @@ class Jvm:
         """WPILib or the JVM has printed why."""
         status = self.process.wait()
         if self.service is None:
-            exits.leave(exits.BAD_INPUT, f"error: [java.not-started] Java ended with {status}.")
-        exits.leave(exits.ROBOT_FAILED, "error: [robot.ended] The robot's program has ended.")
+            exits.leave(
+                exits.BAD_INPUT,
+                f"error: [java.not-started] Java ended with {status}. See its message above.",
+            )
+        exits.leave(
+            exits.ROBOT_FAILED,
+            "error: [robot.ended] The robot's program has ended. See its last lines above.",
+        )
 
     def _send(self, thread: Thread, kind: str, *rest: object) -> None:
         if len(released) > MANY_RELEASED:  # The latest may be in a message that is yet to be read.

@@ -101,7 +101,8 @@ class Turns:
                 reason = "waits outside the program" if is_outside else "never sleeps"
                 self.warnings.append(
                     f'[thread.not-repeatable] {teams[0].place}: The thread "{name:.60}" {reason}, '
-                    "so it runs beside the simulation, and the run may not repeat."
+                    "so it runs beside the simulation, and the run may not repeat. "
+                    "Leave it out in simulation, if runs must repeat."
                 )
 
     def _running(self, turn: Thread) -> dict[int, str]:

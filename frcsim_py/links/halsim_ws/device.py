@@ -110,7 +110,7 @@ class Unreachable(Device):
     def warnings(self) -> Iterable[str]:
         yield (
             f"[device.unreachable] {self.spec.name}: halsim_ws has no message for it, so it is "
-            "connected to nothing. docs/java-and-cpp.md says what to use instead."
+            "connected to nothing. See docs/java-and-cpp.md for what to use instead."
         )
 
 

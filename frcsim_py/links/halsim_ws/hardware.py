@@ -101,7 +101,7 @@ class Hardware:
             found.append(
                 "[link.no-opmode] The code was enabled, but has run no motor. If it is an "
                 "OpModeRobot, it must select its own OpMode, since halsim_ws has no message for "
-                "that. docs/java-and-cpp.md shows how."
+                "that. See docs/java-and-cpp.md for how."
             )
         return found
 

@@ -48,13 +48,17 @@ class HalsimLink(Link):
         """On the program that this session began with. Hold the server's lock."""
         server, hardware = self._server, self._hardware
         if server.closed:
-            raise SimulationError("link.closed", "", "The link has been closed.")
+            raise SimulationError(
+                "link.closed", "", "The link has been closed.", "Run the command again."
+            )
         if hardware is not None and hardware.mirror is server.mirror:
             return hardware
         if server.fault:
             cause = f"The robot's program broke the WebSocket protocol ({server.fault:.100})."
-            raise SimulationError("link.garbled", "", cause, "docs/java-and-cpp.md has the limits.")
-        cure = "Its own terminal says why."
+            raise SimulationError(
+                "link.garbled", "", cause, "See docs/java-and-cpp.md for the limits."
+            )
+        cure = "Look in its own terminal for the reason."
         raise RobotCodeError("robot.gone", "", "The robot's program has disconnected.", cure)
 
     def start(self, devices: Sequence[DeviceSpec], readings: Readings, seed: int) -> None:

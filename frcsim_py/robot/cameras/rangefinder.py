@@ -20,16 +20,18 @@ from frcsim_py.world.geometry import from_euler
 
 
 class Rangefinder(DistanceSensor):
-    """It looks along its own +x. It sees whatever collides, but for its mount and its chassis."""
+    """A distance sensor that looks along its own +x. It sees whatever collides, except its mount
+    and its chassis."""
 
     mount: str = "chassis"
-    """What it rides on: the chassis, or a mechanism's name."""
+    """What the sensor rides on: the chassis, or a mechanism's name."""
     position: units.Point | None = None
-    """In its mount's frame. If left out: an arm's tip, or else the mount's origin."""
+    """Where the sensor is, in its mount's frame. Default: an arm's tip, or else the mount's
+    origin."""
     rotation: units.Rotation = ZERO
-    """Roll, pitch and yaw. [0, "90 deg", 0] looks down."""
+    """The sensor's roll, pitch and yaw. With [0, "90 deg", 0] it looks down."""
     range: Annotated[units.Span, Usual(0.05, 10, "m")] = 4.0
-    """What it reads when it sees nothing nearer."""
+    """The distance that the sensor reads when it sees nothing nearer."""
 
 
 class Beam(Row):

@@ -24,36 +24,42 @@ class Camera(Section):
     """An AprilTag camera, as [Cameras](cameras.md) describes. It looks along its own +x."""
 
     name: str = Field(min_length=1, max_length=64, pattern=r"^[^/]+$")
-    """As the code spells it: a `PhotonCamera`'s name, or a Limelight's table."""
+    """The camera's name as the code spells it: a `PhotonCamera`'s name, or a Limelight's table."""
     type: Literal["limelight", "photonvision"]
-    """Whose topics it uses."""
+    """The make of camera, which decides the topics that it publishes."""
     mount: str = "chassis"
-    """What it rides on: the chassis, or a mechanism's name."""
+    """What the camera rides on: the chassis, or a mechanism's name."""
     position: units.Point | None = None
-    """Of its lens, in its mount's frame. If left out: an arm's tip, or else the mount's origin."""
+    """Where the lens is, in its mount's frame. Default: an arm's tip, or else the mount's
+    origin."""
     rotation: tuple[Tilt, Tilt, Annotated[Turn, Usual(0, 6.3, "rad")]] = ZERO
-    """Roll, pitch and yaw, as in `Rotation3d`: negative pitch looks up."""
+    """The camera's roll, pitch and yaw, as in `Rotation3d`. A negative pitch looks up."""
     resolution: tuple[Pixels, Pixels] = (1280, 800)
-    """Width and height, in square pixels."""
+    """The picture's width and height, in square pixels."""
     field_of_view: Opening = 1.4
-    """Across the width. The default is 80°."""
+    """The angle that the picture spans across its width. The default is 80°."""
     range: Annotated[units.Span, Usual(0.3, 20, "m")] = 7.0
-    """A tag further away is not seen. An estimate."""
+    """The distance beyond which a tag is not seen. The default is an estimate."""
     smallest_tag: Annotated[units.Coefficient, Usual(0, 300)] = 12.0
-    """A tag with a side of fewer pixels is not seen. An estimate."""
+    """The fewest pixels that each side of a tag must span for it to be seen. The default is an
+    estimate."""
     viewing_angle: Opening = 1.3
-    """A tag turned further from the camera is not seen. The default, 74°, is an estimate."""
+    """How far a tag may be turned from the camera and still be seen. The default, 74°, is an
+    estimate."""
     frame_rate: Annotated[
         Rate,
         units.POSITIVE,
         units.at_most(250, "Hz", "30 Hz"),
         Usual(1, 250, "Hz", (PERIOD_GIVEN,)),
     ] = 30.0
-    """Pictures in a second, and at most one in each loop of the code. An estimate."""
+    """The number of pictures in a second. There is at most one in each loop of the code. The
+    default is an estimate."""
     latency: Annotated[units.Seconds, units.at_most(1, "s", "30 ms"), Usual(0, 0.5, "s")] = 0.02
-    """From taking a picture until the robot can read its result. An estimate."""
+    """The time from taking a picture until the code can read its result. The default is an
+    estimate."""
     noise: Annotated[units.Coefficient, units.at_most(20, "pixels", "0.25"), Usual(0, 10)] = 0.25
-    """The standard deviation of a tag's corner, in pixels. 0 turns it off. An estimate."""
+    """The standard deviation of the error in a tag's corner, in pixels. With 0 the poses are exact.
+    The default is an estimate."""
 
     @model_validator(mode="after")
     def _check_name(self) -> Self:

@@ -22,20 +22,21 @@ class Differential(Drive):
     """A tank drive."""
 
     type: Literal["differential"]
+    """The kind of drivetrain."""
     track_width: Spacing
-    """Between the left and right wheels' centres."""
+    """The distance between the centres of the left and right wheels."""
     wheelbase: Spacing
-    """Between the front and back axles."""
+    """The distance between the front and back axles."""
     wheels: Annotated[int, AfterValidator(_four_or_six)] = 6
-    """4 or 6."""
+    """The number of wheels, which is 4 or 6."""
     center_drop: Annotated[
         units.Length, units.NOT_NEGATIVE, units.at_most(0.03, "m", "1/8 in"), Usual(0, 0.013, "m")
     ] = 0.003
-    """How much lower the middle pair of six wheels is."""
+    """How much lower the middle pair of six wheels is than the others."""
     left: Shaft
-    """The left side's devices."""
+    """The motors and sensors of the left side."""
     right: Shaft
-    """The right side's devices."""
+    """The motors and sensors of the right side."""
 
     def build(self, assembly: Assembly) -> None:
         lift = self.center_drop if self.wheels == 6 else 0.0

@@ -21,37 +21,41 @@ Spacing = Annotated[units.Size, Usual(0.05, 1.2, "m")]  # between wheels
 class Drive(Section):
     type: str
     motor: MotorName
-    """Any name on WPILib's `DCMotor`, such as "CIM", "NEO" or "krakenX60"."""
+    """The type of the drive motors: any name on WPILib's `DCMotor`, such as "CIM", "NEO" or
+    "krakenX60"."""
     gearing: Annotated[units.Ratio, Usual(1, 150, slips=(INVERTED,))]
-    """Motor turns per wheel turn."""
+    """The turns of a motor for each turn of its wheel."""
     wheel_diameter: Annotated[
         units.Size, units.at_most(0.6, "m", "6 in"), Usual(0.055, 0.32, "m", (RADIUS_GIVEN,))
     ]
-    """Over the tread."""
+    """The diameter of a wheel, over its tread."""
     rolling_diameter: Annotated[units.Size, Usual(0.05, 0.32, "m", (RADIUS_GIVEN,))] | None = None
-    """As the wheel rolls, worn and pressed into the carpet. If left out, `wheel_diameter`."""
+    """The diameter of a wheel as it rolls, worn and pressed into the carpet. Default:
+    `wheel_diameter`."""
     wheel_friction: units.Friction = 1.1
-    """The tread's coefficient of friction on carpet. An estimate."""
+    """The tread's coefficient of friction on carpet. The default is an estimate."""
     efficiency: units.Efficiency = USUAL_EFFICIENCY
-    """The share of the motors' torque that gets through the gearbox. An estimate."""
+    """The share of the motors' torque that gets through the gearbox. The default is an estimate."""
     friction: Annotated[units.Torque, units.NOT_NEGATIVE, Usual(0, 10, "N*m")] | None = None
-    """Dry friction at each gearbox's output. If left out, what the motors' free current implies."""
+    """The dry friction at each gearbox's output. Default: what the motors' free current implies."""
     damping: Annotated[units.AngularDamping, Usual(0, 1, "N*m*s/rad")] = 0.0
-    """Friction that grows with speed, at each gearbox's output."""
+    """The friction that grows with speed, at each gearbox's output."""
     rotor_inertia: units.RotorInertia | None = None
-    """Of one motor. If left out, an estimate for that motor."""
+    """The inertia of one motor's rotor. Default: an estimate for that type of motor."""
     motor_resistance: units.MotorResistance | None = None
-    """Of one motor, with its controller and wires. If left out, what its stall current implies."""
+    """The resistance of one motor, with its controller and wires. Default: what its stall current
+    implies."""
     neutral: Neutral = "brake"
     """What the motor controllers do at zero output."""
     wheel_inertia: Annotated[units.Inertia, units.NOT_NEGATIVE, Usual(0, 0.05, "kg*m^2")] | None = (
         None
     )
-    """Of one wheel. If left out, an estimate: a 0.25 kg disc."""
+    """The inertia of one wheel. The default is an estimate: that of a 0.25 kg disc."""
     wheel_stiffness: Annotated[units.Stiffness, units.POSITIVE, Usual(5000, 1e8, "N/m")] = 200_000.0
-    """Of the tread and the carpet under it. An estimate."""
+    """The stiffness of the tread and the carpet under it. The default is an estimate."""
     slip_stiffness: Annotated[units.Ratio, Usual(1, 1e6, slips=(INVERTED,))] = 60.0
-    """Grip per unit of load and of slip: at 60, a pull of 0.6 × the load slips 1%. An estimate."""
+    """The tread's grip for each unit of load and of slip. At 60, a pull of 0.6 × the load slips by
+    1%. The default is an estimate."""
 
     def build(self, assembly: Assembly) -> None:
         raise NotImplementedError

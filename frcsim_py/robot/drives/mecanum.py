@@ -16,21 +16,22 @@ CORNERS = {
 
 
 class Mecanum(Drive):
-    """Four wheels whose rollers turn freely."""
+    """A mecanum drive: four wheels whose rollers turn freely."""
 
     type: Literal["mecanum"]
+    """The kind of drivetrain."""
     track_width: Spacing
-    """Between the left and right wheels' centres."""
+    """The distance between the centres of the left and right wheels."""
     wheelbase: Spacing
-    """Between the front and back axles."""
+    """The distance between the front and back axles."""
     front_left: Shaft
-    """That wheel's devices."""
+    """The motors and sensors of the front left wheel."""
     front_right: Shaft
-    """That wheel's devices."""
+    """The motors and sensors of the front right wheel."""
     back_left: Shaft
-    """That wheel's devices."""
+    """The motors and sensors of the back left wheel."""
     back_right: Shaft
-    """That wheel's devices."""
+    """The motors and sensors of the back right wheel."""
 
     def build(self, assembly: Assembly) -> None:
         height = self.hub_height(assembly, [0.0] * 4)

@@ -25,49 +25,55 @@ def _allow_preset(schema: dict[str, Any]) -> None:
 
 
 class Steering(Shaft):
-    """A module's steering: 0 is forwards, and counter-clockwise is positive."""
+    """A module's steering. Its angle is 0 forwards, and counter-clockwise is positive."""
 
     kinematic: bool = False
-    """Whether it is ideal: it turns at its motor's free speed, whatever the load."""
+    """Whether the steering is ideal, and turns at its motor's free speed whatever the load."""
     start: units.Heading = 0.0
-    """Where it points at boot."""
+    """The angle at which the module points when the robot boots."""
 
 
 class Module(Section):
     """One swerve module."""
 
     position: tuple[FromCenter, FromCenter]
-    """Forwards and to the left of the robot's centre."""
+    """How far the module is forwards and to the left of the robot's centre."""
     drive: Shaft
-    """The wheel's devices."""
+    """The motors and sensors that drive the wheel."""
     steer: Steering
-    """The steering's devices."""
+    """The motors and sensors that steer the module."""
 
 
 class Swerve(Drive):
-    """Three to eight modules; for AdvantageScope, the front pair first and left before right."""
+    """A swerve drive with three to eight modules. For AdvantageScope, list the front pair first,
+    and left before right."""
 
     model_config = ConfigDict(json_schema_extra=_allow_preset)
 
     type: Literal["swerve"]
+    """The kind of drivetrain."""
     preset: str | None = None
-    """A module such as "MK4i L2" or "MAXSwerve 13T": it gives both gearings and the wheel."""
+    """The make of module, such as "MK4i L2" or "MAXSwerve 13T". It gives both gearings and the
+    wheel's diameter."""
     steer_motor: MotorName
-    """As `motor`."""
+    """The type of the steering motors: any name on WPILib's `DCMotor`."""
     steer_gearing: Annotated[units.Ratio, Usual(1, 200, slips=(INVERTED,))]
-    """Steering motor turns per turn of the module."""
+    """The turns of a steering motor for each turn of its module."""
     coupling: Annotated[units.Number, Usual(0.5, 20, slips=(INVERTED,))] = 0.0
-    """Drive motor turns per turn of the module with the wheel held, as CTRE's coupling ratio."""
+    """The turns of a drive motor for each turn of its module while the wheel is held, as CTRE's
+    coupling ratio."""
     steer_inertia: Annotated[units.Inertia, units.POSITIVE, Usual(0, 0.2, "kg*m^2")] = 0.004
-    """Of a module about its steering axis. An estimate."""
+    """The inertia of a module about its steering axis. The default is an estimate."""
     steer_friction: Annotated[units.Torque, units.NOT_NEGATIVE, Usual(0, 5, "N*m")] | None = None
-    """At the module. If left out, what the motor's free current implies."""
+    """The dry friction of the steering, at the module. Default: what the motor's free current
+    implies."""
     steer_damping: Annotated[units.AngularDamping, Usual(0, 2, "N*m*s/rad")] = 0.0
-    """Friction that grows with the module's speed."""
+    """The friction that grows with the speed of the steering."""
     steer_motor_resistance: units.MotorResistance | None = None
-    """As `motor_resistance`."""
+    """The resistance of one steering motor, with its controller and wires. Default: what its stall
+    current implies."""
     module: list[Module] = Field(min_length=3, max_length=8)
-    """One `[[drive.module]]` table for each."""
+    """The modules, with one `[[drive.module]]` table for each."""
 
     @model_validator(mode="before")
     @classmethod

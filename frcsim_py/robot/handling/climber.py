@@ -14,20 +14,21 @@ THICKNESS = 0.012  # m
 
 
 class Climber(Section):
-    """A channel that opens downwards and runs along its mount's y. Lower it onto a rung."""
+    """A hook, shaped as a channel that opens downwards and runs along its mount's y. Lower it onto
+    a rung."""
 
     mount: str
-    """The mechanism that raises and lowers it."""
+    """The name of the mechanism that raises and lowers the hook."""
     position: units.Point = ZERO
-    """Where the top of the rung sits."""
+    """Where the top of the rung sits in the hook, in its mount's frame."""
     opening: Annotated[units.Size, Usual(0, 0.4, "m")] = 0.09
-    """Between its two lips."""
+    """The gap between the hook's two lips."""
     depth: Annotated[units.Size, Usual(0, 0.4, "m")] = 0.04
-    """How far the lips reach down."""
+    """How far the hook's lips reach down."""
     width: Annotated[units.Size, Usual(0, 0.95, "m")] = 0.2
-    """Along the rung."""
+    """The hook's width along the rung."""
     friction: units.Friction = 0.5
-    """An estimate."""
+    """The hook's coefficient of friction on the rung. The default is an estimate."""
 
     def build(self, assembly: Assembly, key: str) -> None:
         base = find_base(assembly, self.mount, f"{key}.mount")

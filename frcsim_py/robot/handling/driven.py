@@ -44,11 +44,11 @@ class Roller(Section):
 
     shorthand: ClassVar = "mechanism"
     mechanism: str
-    """A roller's or flywheel's name."""
+    """The name of a roller or a flywheel."""
     inverted: bool = False
-    """Whether it does its job when it turns backwards instead."""
+    """Whether the mechanism does this job when it turns backwards instead."""
     radius: Annotated[units.Size, Usual(0, 0.4, "m")] | None = None
-    """Where it meets the piece. If left out, the mechanism's own."""
+    """The radius at which it meets the piece. Default: the mechanism's own."""
 
     def bind(self, assembly: Assembly, key: str) -> "Surface":
         link = find_link(assembly, self.mechanism, key)

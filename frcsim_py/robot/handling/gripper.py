@@ -54,71 +54,80 @@ class PieceSwitch(Section):
     """A beam across the piece's way. It reads false while the piece breaks it."""
 
     device: SwitchDevice
-    """Such as "dio:0"."""
+    """The sensor's device, such as "dio:0"."""
     at: Along = 0.0
-    """Along the gripper's x, from its `position`."""
+    """How far the beam is along the gripper's x, from the gripper's `position`."""
     inverted: bool = False
-    """Whether it reads true while broken instead."""
+    """Whether the sensor reads true while its beam is broken instead."""
 
 
 class PieceGauge(DistanceSensor):
     """A distance sensor that looks across the piece's way."""
 
     at: Along = 0.0
-    """Along the gripper's x, from its `position`."""
+    """How far the sensor is along the gripper's x, from the gripper's `position`."""
     empty: Annotated[units.Span, Usual(0, 4, "m")] = 0.3
-    """What it measures with no piece in front of it. An estimate."""
+    """The distance that the sensor measures with no piece in front of it. The default is an
+    estimate."""
     full: Annotated[units.Length, units.NOT_NEGATIVE, Usual(0, 4, "m")] = 0.02
-    """What it measures with one. An estimate."""
+    """The distance that the sensor measures with a piece in front of it. The default is an
+    estimate."""
 
 
 class Catch(Section):
     """A box in which a gripper takes a piece's centre, such as the mouth of its funnel."""
 
     mount: str = "chassis"
-    """Whose frame it is in."""
+    """What the box rides on: the chassis, or a mechanism's name."""
     position: units.Point
-    """Its middle. A piece can't get inside the chassis."""
+    """The middle of the box, in its mount's frame. A piece can't get inside the chassis."""
     size: tuple[Extent, Extent, Extent] = USUAL_ZONE
-    """Along x, y and z."""
+    """The box's lengths along x, y and z."""
 
 
 class Gripper(Section):
-    """It holds one piece, whose weight its mount carries. Pieces leave along its +x."""
+    """A gripper holds one piece, whose weight its mount carries. Pieces leave along its +x."""
 
     mount: str = "chassis"
-    """What it rides on: the chassis, or a mechanism's name."""
+    """What the gripper rides on: the chassis, or a mechanism's name."""
     position: units.Point | None = None
-    """Of a held piece's centre. If left out: an arm's tip, or else the mount's origin."""
+    """Where a held piece's centre is, in the mount's frame. Default: an arm's tip, or else the
+    mount's origin."""
     rotation: units.Rotation = ZERO
-    """Roll, pitch and yaw in its mount's frame. [0, "35 deg", 0] points it downwards."""
+    """The gripper's roll, pitch and yaw in its mount's frame. With [0, "35 deg", 0] it points
+    downwards."""
     axis: Literal["x", "y", "z", "free"] = "x"
-    """Which of its axes a piece's own lies along. "free" holds a piece just as it was taken."""
+    """The gripper's axis that a held piece's own axis lies along. "free" holds a piece just as it
+    was taken."""
     roller: Roller | None = None
-    """Forwards draws a piece in and stalls on it. Backwards pushes it out."""
+    """The mechanism that moves a piece. Turning forwards, it draws one in and stalls on it. Turning
+    backwards, it pushes it out."""
     through: bool = False
-    """Whether pieces drop in from behind instead, and the roller's forwards moves them out."""
+    """Whether pieces drop in from behind instead, and the roller moves them out by turning
+    forwards."""
     jaw: Deployment | None = None
-    """Where a mechanism is when it is closed. Closing takes a piece, and opening drops it."""
+    """The mechanism that pinches a piece, and where it is when closed. Closing takes a piece, and
+    opening drops it."""
     travel: Annotated[units.Size, Usual(0, 1, "m")] = 0.15
-    """How far the roller moves a piece before it is free. With `through`, one enters from twice
-    as far behind. An estimate."""
+    """How far the roller moves a piece before it is free. With `through`, a piece enters from twice
+    as far behind. The default is an estimate."""
     grip: Annotated[units.Force, units.POSITIVE, Usual(1, 500, "N")] = 40.0
-    """At which the roller slips on a piece. An estimate."""
+    """The force at which the roller slips on a piece. The default is an estimate."""
     zone: Catch | None = None
-    """Where it takes pieces. If left out, a cube of 0.35 m round where they enter."""
+    """The box in which the gripper takes pieces. Default: a cube of 0.35 m round where they
+    enter."""
     from_hopper: bool = False
-    """Whether it takes them from the hopper instead."""
+    """Whether the gripper takes its pieces from the hopper, and not from a zone."""
     deployed: Deployment | None = None
-    """Where a mechanism must be for it to take one. Default: anywhere."""
+    """Where a mechanism must be for the gripper to take a piece. Default: anywhere."""
     piece: str | None = None
-    """The kind that it takes. If left out, any."""
+    """The kind of piece that the gripper takes. Default: any."""
     preload: bool = True
-    """Whether it starts with a piece, if the game allows one."""
+    """Whether the gripper starts with a piece, if the game allows one."""
     sensors: list[PieceSwitch] = Field(default=[], max_length=8)
-    """Such as [{ device = "dio:0" }]."""
+    """The beam breaks that sense a held piece, such as [{ device = "dio:0" }]."""
     gauges: list[PieceGauge] = Field(default=[], max_length=8)
-    """Such as [{ device = "canrange:5" }]."""
+    """The distance sensors that sense a held piece, such as [{ device = "canrange:5" }]."""
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:

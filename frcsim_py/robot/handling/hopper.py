@@ -20,36 +20,39 @@ from frcsim_py.world import checks
 
 
 class BeamBreak(Section):
-    """It reads false while its beam is broken."""
+    """A sensor of the pieces in the hopper. It reads false while its beam is broken."""
 
     device: SwitchDevice
-    """Such as "dio:0"."""
+    """The sensor's device, such as "dio:0"."""
     count: int = Field(default=1, ge=1)
-    """The beam is broken while the hopper holds at least this many."""
+    """The beam is broken while the hopper holds at least this many pieces."""
     inverted: bool = False
-    """Whether it reads true while broken instead."""
+    """Whether the sensor reads true while its beam is broken instead."""
 
 
 class Gauge(DistanceSensor):
     """A distance sensor that looks at the pile. Its reading goes in a line from empty to full."""
 
     empty: Annotated[units.Span, Usual(0, 4, "m")] = 0.6
-    """What it measures with no piece in the hopper. An estimate."""
+    """The distance that the sensor measures with no piece in the hopper. The default is an
+    estimate."""
     full: Annotated[units.Length, units.NOT_NEGATIVE, Usual(0, 4, "m")] = 0.1
-    """What it measures at the hopper's capacity. An estimate."""
+    """The distance that the sensor measures when the hopper is full. The default is an estimate."""
 
 
 class Hopper(Section):
     """Where the robot keeps game pieces. The first in is the first out."""
 
     capacity: int = Field(default=1, ge=1, le=1000)
-    """How many it holds."""
+    """How many pieces the robot can hold."""
     preload: int | None = Field(default=None, ge=0)
-    """How many it starts with. If left out, as many as the game and the capacity allow."""
+    """How many pieces the robot starts with. Default: as many as the game and the capacity
+    allow."""
     sensors: list[BeamBreak] = Field(default=[], max_length=8)
-    """Such as [{ device = "dio:0", count = 1 }]."""
+    """The beam breaks in the hopper, such as [{ device = "dio:0", count = 1 }]."""
     gauges: list[Gauge] = Field(default=[], max_length=8)
-    """Such as [{ device = "canrange:5", empty = 0.6, full = 0.1 }]."""
+    """The distance sensors that look at the pile, such as [{ device = "canrange:5", empty = 0.6,
+    full = 0.1 }]."""
 
 
 class Load:

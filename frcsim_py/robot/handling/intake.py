@@ -27,35 +27,39 @@ class Deployment(Section):
     """Where a mechanism must be for an intake or a gripper to work."""
 
     mechanism: str
-    """Such as an arm or a pneumatic cylinder."""
+    """The name of the mechanism, such as an arm or a pneumatic cylinder."""
     range: Annotated[tuple[Position, Position], units.ORDERED]
-    """Its positions or angles that count."""
+    """The lowest and highest position or angle at which the mechanism counts as there."""
 
     def holds(self, link: parts.Link) -> bool:
         return self.range[0] <= link.coordinate <= self.range[1]
 
 
 class Intake(Section):
-    """It takes a piece whose centre is in its zone. Reversed, it puts pieces out there."""
+    """An intake takes each piece whose centre is in its zone. When it is reversed, it puts pieces
+    out there."""
 
     roller: Roller
-    """Forwards is inwards."""
+    """The mechanism that draws pieces in when it turns forwards."""
     position: units.Point
-    """The zone's middle. It must reach past the bumpers by more than a piece's radius."""
+    """The middle of the zone. The zone must reach past the bumpers by more than a piece's
+    radius."""
     size: tuple[Extent, Extent, Extent]
-    """The zone's, along x, y and z."""
+    """The zone's lengths along x, y and z."""
     mount: str = "chassis"
-    """Whose frame the zone is in."""
+    """What the zone rides on: the chassis, or a mechanism's name."""
     deployed: Deployment | None = None
     """When the intake counts as deployed. Default: always."""
     least_speed: Annotated[units.Speed, Usual(0, 10, "m/s")] = 0.5
-    """Of the roller's surface. An estimate."""
+    """The lowest speed of the roller's surface at which it takes pieces. The default is an
+    estimate."""
     rate: Annotated[units.Ratio, Field(le=1000), Usual(0.3, 100, slips=(PERIOD_GIVEN,))] = 12.0
-    """The most pieces that it takes in a second; it puts them out at half of that. An estimate."""
+    """The most pieces that the intake takes in a second. It puts them out at half that rate. The
+    default is an estimate."""
     ejects: bool = True
-    """Whether it puts pieces out when it is reversed."""
+    """Whether the intake puts pieces out when it is reversed."""
     piece: str | None = None
-    """The kind that it takes. If left out, any."""
+    """The kind of piece that the intake takes. Default: any."""
 
     def takes(self, kind: str) -> bool:
         return self.piece is None or tidy(self.piece) == tidy(kind)

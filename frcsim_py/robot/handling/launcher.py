@@ -50,32 +50,39 @@ LEAST_SPEED = 0.5  # m/s of the flywheel's surface: below this nothing gets thro
 
 
 class Launcher(Section):
-    """It shoots along its mount's +x, raised by its angle, adding the robot's own motion."""
+    """A launcher shoots along its mount's +x, raised by its angle. A shot also has the robot's own
+    motion."""
 
     flywheel: Roller
-    """Forwards launches."""
+    """The mechanism that launches a piece when it turns forwards."""
     feeder: list[Roller] = Field(min_length=1, max_length=8)
-    """Forwards brings pieces to the flywheel. With a list of stages, the slowest sets the pace."""
+    """The mechanism that brings pieces to the flywheel when it turns forwards. With a list of
+    stages, the slowest sets the pace."""
     mount: str = "chassis"
-    """What aims it, such as a turret or a hood."""
+    """What the launcher rides on: the chassis, or the name of a turret or hood that aims it."""
     position: units.Point
-    """Where a piece leaves. If that is inside the chassis, it comes out further along its line."""
+    """Where a piece leaves, in the mount's frame. If that is inside the chassis, it comes out
+    further along its line."""
     angle: units.Tilt = 0.0
-    """Above the mount's +x. Past "90 deg" it shoots backwards."""
+    """The angle of a shot above the mount's +x. Past "90 deg" it shoots backwards."""
     yaw: Annotated[units.Angle, Usual(0, 6.3, "rad")] = 0.0
-    """To the left of the mount's +x: "90 deg" shoots out of the left side."""
+    """The angle of a shot to the left of the mount's +x. With "90 deg" it shoots out of the left
+    side."""
     rate: Annotated[units.Ratio, Field(le=50), Usual(0.3, 30, slips=(PERIOD_GIVEN,))] = 8.0
-    """The most pieces that it launches in a second. An estimate for a single file of balls."""
+    """The most pieces that are launched in a second. The default is an estimate for a single file
+    of balls."""
     feed_travel: Annotated[units.Size, Usual(0, 2.5, "m")] = 0.4
-    """How far the feeder's surface moves for each piece. An estimate."""
+    """How far the feeder's surface moves for each piece. The default is an estimate."""
     efficiency: units.Efficiency = 0.9
-    """The share of the ideal speed that slip leaves. An estimate."""
+    """The share of a shot's ideal speed that is left after slip. The default is an estimate."""
     counter_speed: units.Share = 0.0
-    """The far surface's speed as a share of the flywheel's: 0 for a hood, 1 for twin wheels."""
+    """The speed of the surface opposite the flywheel, as a share of the flywheel's: 0 for a hood,
+    or 1 for twin wheels."""
     counter_wheel: Roller | None = None
-    """The far surface, if it has a motor of its own. Forwards launches."""
+    """The wheel opposite the flywheel, if it has a motor of its own. It launches by turning
+    forwards."""
     spin: Literal["back", "top"] = "back"
-    """Backspin comes from a flywheel under the piece."""
+    """The way that a shot spins. Backspin comes from a flywheel under the piece."""
 
     @model_validator(mode="after")
     def _check_far_surface(self) -> Self:

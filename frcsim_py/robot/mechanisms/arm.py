@@ -15,15 +15,18 @@ UPWARDS = (0.0, -1.0, 0.0)  # turning about −y lifts +x
 
 
 class Arm(Rotary):
-    """Its angle is 0 along its mount's +x, and positive upwards. Its frame is at its pivot."""
+    """An arm or a wrist. Its angle is 0 along its mount's +x, and positive upwards. Its frame is at
+    its pivot."""
 
     type: Literal["arm", "wrist"]
+    """The kind of mechanism."""
     length: Annotated[units.Size, Usual(0, 2.2, "m")]
-    """From the pivot to the tip."""
+    """The distance from the pivot to the tip."""
     center_of_mass: Annotated[units.Length, Usual(0, 1.6, "m")] | None = None
-    """Along the arm from the pivot. If left out, half the length."""
+    """How far the centre of mass is along the arm from the pivot. Default: half the length."""
     inertia: Annotated[units.Inertia, units.POSITIVE, Usual(0, 20, "kg*m^2")] | None = None
-    """About the pivot. If left out, that of a rod of this length about this centre of mass."""
+    """The arm's inertia about its pivot. Default: that of a rod with this length and this centre of
+    mass."""
 
     @property
     def reach(self) -> float:

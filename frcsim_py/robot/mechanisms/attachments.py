@@ -25,9 +25,10 @@ OR_AN_END = WrapValidator(
 
 class LimitSwitch(Section):
     device: SwitchDevice
-    """Such as "dio:0". It reads false when pressed, as the roboRIO pulls its inputs up."""
+    """The switch's device, such as "dio:0". It reads false when pressed, as the roboRIO pulls its
+    inputs up."""
     normally_closed: bool = False
-    """Whether it reads true when pressed instead."""
+    """Whether the switch reads true when pressed instead."""
     at: float
     width: float
 
@@ -36,18 +37,18 @@ class LinearSwitch(LimitSwitch):
     """A limit switch on something that slides."""
 
     at: Annotated[units.Travel, OR_AN_END]
-    """Where it is pressed: "low", "high" or a position."""
+    """Where the mechanism presses the switch: "low", "high" or a position."""
     width: Annotated[units.Size, Usual(0, 0.2, "m")] = 0.005
-    """How far from there it is still pressed."""
+    """How far from `at` the switch is still pressed."""
 
 
 class RotarySwitch(LimitSwitch):
     """A limit switch on something that turns."""
 
     at: Annotated[units.Sweep, OR_AN_END]
-    """Where it is pressed: "low", "high" or an angle."""
+    """Where the mechanism presses the switch: "low", "high" or an angle."""
     width: Annotated[units.Angle, units.POSITIVE, Usual(0, 0.8, "rad")] = 0.02
-    """How far from there it is still pressed."""
+    """How far from `at` the switch is still pressed."""
 
 
 class SwitchPort(Port):
@@ -65,28 +66,28 @@ class SwitchPort(Port):
 
 
 class LinearSpring(Section):
-    """A counterbalance. It pushes forwards with force − stiffness × (position − rest)."""
+    """A spring that pushes forwards with force − stiffness × (position − rest)."""
 
     force: Annotated[units.Force, Usual(0, 1500, "N")] = 0.0
-    """The constant part, as from a constant-force spring."""
+    """The constant part of the spring's force, as from a constant-force spring."""
     stiffness: Annotated[units.Stiffness, Usual(0, 1e5, "N/m")] = 0.0
-    """The part that grows with stretch."""
+    """How much the spring's force changes for each metre of stretch."""
     rest: units.Travel = 0.0
-    """Where the stretch is zero."""
+    """The mechanism's position at which the spring has no stretch."""
 
     def fit(self, link: parts.Link) -> None:
         link.preload, link.stiffness, link.rest = self.force, self.stiffness, self.rest
 
 
 class RotarySpring(Section):
-    """A counterbalance. It turns forwards with torque − stiffness × (angle − rest)."""
+    """A spring that turns forwards with torque − stiffness × (angle − rest)."""
 
     torque: Annotated[units.Torque, Usual(0, 150, "N*m")] = 0.0
-    """The constant part."""
+    """The constant part of the spring's torque."""
     stiffness: Annotated[units.AngularStiffness, Usual(0, 1000, "N*m/rad")] = 0.0
-    """The part that grows with twist."""
+    """How much the spring's torque changes for each radian of twist."""
     rest: units.Sweep = 0.0
-    """Where the twist is zero."""
+    """The mechanism's angle at which the spring has no twist."""
 
     def fit(self, link: parts.Link) -> None:
         link.preload, link.stiffness, link.rest = self.torque, self.stiffness, self.rest
@@ -95,7 +96,8 @@ class RotarySpring(Section):
 class Servo(Section):
     shorthand: ClassVar = "device"
     device: ServoDevice
-    """Such as "pwm:9". Its 0 to 1 spans the mechanism's range, backwards if that is `inverted`."""
+    """The servo's device, such as "pwm:9". Its 0 to 1 spans the mechanism's range, backwards if the
+    mechanism is `inverted`."""
     speed: float
 
 
@@ -103,14 +105,14 @@ class LinearServo(Servo):
     """A linear servo, in place of motors."""
 
     speed: Annotated[units.Speed, Usual(0, 1, "m/s")] = 0.03
-    """Its rated speed. An estimate."""
+    """The servo's rated speed. The default is an estimate."""
 
 
 class RotaryServo(Servo):
     """A servo, in place of motors."""
 
     speed: Annotated[units.AngularSpeed, Usual(0, 35, "rad/s")] = 6.0
-    """Its rated speed. An estimate."""
+    """The servo's rated speed. The default is an estimate."""
 
 
 class ServoPort(Port):
@@ -129,12 +131,12 @@ class ServoPort(Port):
 
 
 class Collider(SmallShape):
-    """What a mechanism collides with, in its own moving frame."""
+    """The shape with which a mechanism collides, in the mechanism's own moving frame."""
 
     friction: units.Friction = 0.5
-    """An estimate."""
+    """The shape's coefficient of friction. The default is an estimate."""
     restitution: units.Share = 0.1
-    """An estimate."""
+    """The share of an impact's speed that comes back. The default is an estimate."""
 
     def fit(self, world: World, link: parts.Link) -> None:
         material = self.model_dump(include={"friction", "restitution"})

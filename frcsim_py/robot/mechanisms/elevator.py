@@ -15,37 +15,40 @@ from frcsim_py.robot.mechanisms.mechanism import Motorized
 
 
 class Elevator(Motorized):
-    """Its position is the carriage's travel. The carriage's frame stays level, however canted."""
+    """An elevator, whose position is the carriage's travel. The carriage's frame stays level,
+    however the elevator is canted."""
 
     type: Literal["elevator"]
+    """The kind of mechanism."""
     range: Annotated[tuple[units.Travel, units.Travel], units.ORDERED]
-    """Its hard stops."""
+    """The carriage's positions at its low and high hard stops."""
     start: units.Travel | None = None
-    """If left out, the low end of its range."""
+    """The carriage's position when the robot boots. Default: the low end of its range."""
     drum_radius: Annotated[
         units.Size, units.at_most(0.3, "m", "1 in"), Usual(0, 0.08, "m", (DIAMETER_GIVEN,))
     ] = 0.0254
-    """Of the drum or sprocket on the output shaft."""
+    """The radius of the drum or sprocket on the output shaft."""
     cant: Annotated[
         units.Angle, units.at_most(math.pi + 1e-9, "rad", "30 deg"), Usual(0, 3.2, "rad")
     ] = 0.0
-    """How far it leans forwards from upright. "90 deg" slides straight out."""
+    """How far the elevator leans forwards from upright. With "90 deg" it slides straight out."""
     stages: int = Field(default=1, ge=1, le=5)
-    """Moving stages of a cascade, with the carriage: it moves this many times the drum's travel."""
+    """The number of moving stages in a cascade, counting the carriage. The carriage moves this many
+    times the drum's travel."""
     stage_mass: Annotated[units.Mass, units.NOT_NEGATIVE, Usual(0, 12, "kg")] = 0.0
-    """Of each moving stage below the carriage."""
+    """The mass of each moving stage below the carriage."""
     center_of_mass: units.Point = ZERO
-    """The carriage's, in its own frame."""
+    """Where the carriage's centre of mass is, in its own frame."""
     friction: Annotated[units.Force, units.NOT_NEGATIVE, Usual(0, 1000, "N")] | None = None
-    """Dry, at the carriage. If left out, what the motors' free current implies."""
+    """The dry friction at the carriage. Default: what the motors' free current implies."""
     damping: Annotated[units.Damping, Usual(0, 5000, "N*s/m")] = 0.0
-    """Friction that grows with speed."""
+    """The friction that grows with the carriage's speed."""
     spring: attachments.LinearSpring | None = None
-    """A counterbalance."""
+    """A spring that counterbalances the elevator."""
     servo: attachments.LinearServo | None = None
-    """A linear servo that moves it in place of motors. That makes it kinematic."""
+    """A linear servo that moves the carriage in place of motors. That makes it kinematic."""
     limit_switches: list[attachments.LinearSwitch] = Field(default=[], max_length=8)
-    """Such as [{ device = "dio:0", at = "low" }]."""
+    """The elevator's limit switches, such as [{ device = "dio:0", at = "low" }]."""
 
     @property
     def shaft_ratio(self) -> float:

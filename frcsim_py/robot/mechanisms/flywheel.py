@@ -11,17 +11,19 @@ from frcsim_py.world.arithmetic import square
 
 
 class Flywheel(Rotary):
-    """It spins about its mount's +y, so its top moves forwards. It has no gyroscopic torque."""
+    """A flywheel or a roller. It spins about its mount's +y, so its top moves forwards. It has no
+    gyroscopic torque."""
 
     type: Literal["flywheel", "roller"]
+    """The kind of mechanism."""
     gearing: Annotated[units.Ratio, Usual(0.24, 2000, slips=(INVERTED,))] = 1.0
-    """Motor turns per turn of the wheel."""
+    """The turns of a motor for each turn of the wheel."""
     mass: Annotated[units.Mass, units.POSITIVE, Usual(0, 12, "kg")] = 1.0
-    """Of its spinning part."""
+    """The mass of the spinning part."""
     inertia: Annotated[units.Inertia, units.POSITIVE, Usual(0, 0.3, "kg*m^2")] | None = None
-    """About its axle. If left out, a disc's."""
+    """The wheel's inertia about its axle. Default: that of a disc with this mass and radius."""
     radius: Annotated[units.Size, Usual(0, 0.4, "m")] = 0.0508
-    """Of that disc, and where it meets a game piece."""
+    """The wheel's radius, at which it meets a game piece."""
 
     def add_moving_part(self, assembly: Assembly, base: Base) -> Base:
         moment = self.inertia or self.mass * square(self.radius) / 2

@@ -20,18 +20,21 @@ from frcsim_py.world.geometry import from_euler
 
 class Mechanism(Section):
     name: str = Field(min_length=1, max_length=64, pattern=r"^[^/]+$")
-    """Its name in summaries and topics."""
+    """The mechanism's name in other tables, in summaries and in topics."""
     type: str
     mount: str = "chassis"
-    """What it rides on: the chassis, or another mechanism's name."""
+    """What the mechanism rides on: the chassis, or another mechanism's name."""
     position: units.Point | None = None
-    """In its mount's frame. If left out: an arm's tip, or else the mount's origin."""
+    """Where the mechanism is, in its mount's frame. Default: an arm's tip, or else the mount's
+    origin."""
     rotation: units.Rotation = ZERO
-    """Roll, pitch and yaw of its frame in its mount's. [0, 0, "180 deg"] faces backwards."""
+    """The mechanism's roll, pitch and yaw in its mount's frame. With [0, 0, "180 deg"] it faces
+    backwards."""
     mass: Annotated[units.Mass, units.POSITIVE, Usual(0, 30, "kg")] | None = None
-    """Of its moving part, without what is mounted on it. Only a kinematic one may leave it out."""
+    """The mass of the moving part, without what is mounted on it. Only a kinematic mechanism may
+    leave it out."""
     shape: attachments.Collider | None = None
-    """It collides only if it has one."""
+    """The shape with which the mechanism collides. Default: it collides with nothing."""
     # Each type narrows these to lengths or angles.
     range: tuple[float, float] | None = None
     start: float | None = None
@@ -86,19 +89,20 @@ class Motorized(Shaft, Mechanism):
     """With no motors and no servo, it moves freely."""
 
     motor: MotorName | None = None
-    """Any name on WPILib's `DCMotor`."""
+    """The type of its motors: any name on WPILib's `DCMotor`, such as "NEO"."""
     gearing: Annotated[units.Ratio, Usual(1, 2000, slips=(INVERTED,))] = 1.0
-    """Motor turns per turn of the output shaft."""
+    """The turns of a motor for each turn of the output shaft."""
     efficiency: units.Efficiency = USUAL_EFFICIENCY
-    """The share of the motors' torque that gets through the gearbox. An estimate."""
+    """The share of the motors' torque that gets through the gearbox. The default is an estimate."""
     rotor_inertia: units.RotorInertia | None = None
-    """Of one motor. If left out, an estimate for that motor."""
+    """The inertia of one motor's rotor. Default: an estimate for that type of motor."""
     motor_resistance: units.MotorResistance | None = None
-    """Of one motor, with its controller and wires. If left out, what its stall current implies."""
+    """The resistance of one motor, with its controller and wires. Default: what its stall current
+    implies."""
     neutral: Neutral = "brake"
     """What the motor controllers do at zero output."""
     kinematic: bool = False
-    """Whether it is ideal: it moves at its motors' free speed, whatever the load."""
+    """Whether the mechanism is ideal, and moves at its motors' free speed whatever the load."""
     friction: float | None = None
     damping: float = 0.0
     spring: attachments.LinearSpring | attachments.RotarySpring | None = None
@@ -150,16 +154,16 @@ class Motorized(Shaft, Mechanism):
 
 class Rotary(Motorized):
     range: Annotated[tuple[units.Sweep, units.Sweep], units.ORDERED] | None = None
-    """Its hard stops. With none, it turns for ever."""
+    """The mechanism's angles at its low and high hard stops. Default: it turns for ever."""
     start: units.Sweep | None = None
-    """If left out, the low end of its range, or 0."""
+    """The mechanism's angle when the robot boots. Default: the low end of its range, or 0."""
     friction: Annotated[units.Torque, units.NOT_NEGATIVE, Usual(0, 50, "N*m")] | None = None
-    """Dry, at the joint. If left out, what the motors' free current implies."""
+    """The dry friction at the joint. Default: what the motors' free current implies."""
     damping: Annotated[units.AngularDamping, Usual(0, 100, "N*m*s/rad")] = 0.0
-    """Friction that grows with speed."""
+    """The friction that grows with the joint's speed."""
     spring: attachments.RotarySpring | None = None
-    """A counterbalance."""
+    """A spring that counterbalances the mechanism."""
     servo: attachments.RotaryServo | None = None
-    """A servo that moves it in place of motors. That makes it kinematic."""
+    """A servo that moves the mechanism in place of motors. That makes it kinematic."""
     limit_switches: list[attachments.RotarySwitch] = Field(default=[], max_length=8)
-    """Such as [{ device = "dio:0", at = "low" }]."""
+    """The mechanism's limit switches, such as [{ device = "dio:0", at = "low" }]."""

@@ -22,33 +22,35 @@ Stroke = Annotated[units.Length, Usual(0, 0.95, "m")]
 
 
 class Pneumatic(Mechanism):
-    """It extends along its mount's +x."""
+    """A pneumatic cylinder, which extends along its mount's +x."""
 
     type: Literal["pneumatic", "cylinder"]
+    """The kind of mechanism."""
     range: Annotated[tuple[Stroke, Stroke], units.ORDERED]
-    """Its stroke, such as [0, "6 in"]."""
+    """The two ends of the cylinder's stroke, such as [0, "6 in"]."""
     start: Stroke | None = None
-    """If left out, retracted."""
+    """The cylinder's position when the robot boots. Default: retracted."""
     extend: SolenoidDevice
-    """The solenoid that extends it: "pcm:N" on CTRE's module, or "ph:N" on REV's hub."""
+    """The solenoid that extends the cylinder: "pcm:N" on CTRE's module, or "ph:N" on REV's hub."""
     retract: SolenoidDevice | None = None
-    """A double solenoid's other channel. With none, it retracts whenever `extend` is off."""
+    """A double solenoid's other channel. Default: the cylinder retracts whenever `extend` is
+    off."""
     bore: Annotated[
         units.Size, units.at_most(0.2, "m", "3/4 in"), Usual(0.005, 0.08, "m", (RADIUS_GIVEN,))
     ]
-    """The piston's diameter."""
+    """The diameter of the piston."""
     rod_diameter: Annotated[units.Length, units.NOT_NEGATIVE, Usual(0, 0.03, "m")] = 0.0
-    """The rod takes its area from the retracting side."""
+    """The diameter of the rod, whose area is lost from the retracting side."""
     pressure: Annotated[units.Pressure, Usual(3e4, 9e5, "Pa")] = 413_685.0
-    """The working pressure; the default is 60 psi. The tanks never run down."""
+    """The working pressure. The default is 60 psi. The tanks never run down."""
     speed: Annotated[units.Speed, Usual(0, 4, "m/s")] = 1.0
-    """How fast it extends with no load. An estimate."""
+    """How fast the cylinder extends with no load. The default is an estimate."""
     friction: Annotated[units.Force, units.NOT_NEGATIVE, Usual(0, 300, "N")] = 0.0
-    """Dry, at the seals."""
+    """The dry friction at the seals."""
     kinematic: bool = False
-    """Whether it is ideal: it moves at `speed`, whatever the load."""
+    """Whether the cylinder is ideal, and moves at `speed` whatever the load."""
     limit_switches: list[attachments.LinearSwitch] = Field(default=[], max_length=8)
-    """Reed switches, such as [{ device = "dio:0", at = "high" }]."""
+    """The cylinder's reed switches, such as [{ device = "dio:0", at = "high" }]."""
 
     @model_validator(mode="after")
     def _check_piston(self) -> Self:

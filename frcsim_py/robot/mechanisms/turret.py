@@ -11,15 +11,17 @@ from frcsim_py.world.arithmetic import square
 
 
 class Turret(Rotary):
-    """It turns about its mount's +z, counter-clockwise positive."""
+    """A turret, which turns about its mount's +z. Counter-clockwise is positive."""
 
     type: Literal["turret"]
+    """The kind of mechanism."""
     inertia: Annotated[units.Inertia, units.POSITIVE, Usual(0, 5, "kg*m^2")] | None = None
-    """About its own centre of mass. If left out, a disc's."""
+    """The turret's inertia about its own centre of mass. Default: that of a disc with this mass and
+    radius."""
     radius: Annotated[units.Size, Usual(0, 0.5, "m", (DIAMETER_GIVEN,))] = 0.15
-    """Of that disc. An estimate."""
+    """The radius of the disc that gives the default `inertia`. The default is an estimate."""
     center_of_mass: units.Point = ZERO
-    """In its own frame."""
+    """Where the turret's centre of mass is, in its own frame."""
 
     def add_moving_part(self, assembly: Assembly, base: Base) -> Base:
         moment = (self.inertia or self.mass * square(self.radius) / 2) if self.mass else 0.0

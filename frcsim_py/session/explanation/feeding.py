@@ -114,7 +114,7 @@ def _explain_feeder(robot: Robot, activity: LauncherActivity) -> Iterator[Findin
         )
         advice = (
             "The code may have waited for a speed, an angle, a sensor or a camera, or the model "
-            "may name the wrong mechanism."
+            "may name the wrong mechanism. Check both."
         )
         if len(stages) > 1:
             advice += " Every stage in the list must run."

@@ -40,7 +40,7 @@ def _off_speed(joint: JointActivity, key: str, item: AnyMechanism) -> Finding:
         name, advice = "damping", "The code's feedforward may be for a wheel with more drag."
     else:
         name = "motor"
-        advice = "The code's gains may be for another motor, gearing or friction."
+        advice = "Check the motor, gearing and friction: the code's gains may be for others."
     return Finding("mechanism.off-speed", f"{key}.{name}", cause, advice)
 
 

@@ -118,7 +118,7 @@ def _keep_arm_possible(part: Part, fit: PartFit, candidates: Sequence[Parameter]
         fit.estimate.add(inertia, least, least - arm.inertia)
         fit.notes.append(
             f"[fit.inertia-raised] {inertia.name} is raised from {arm.inertia:.3g} to what "
-            "its mass alone gives. The arm is probably heavier than the model says."
+            "its mass alone gives. Check the arm's mass, which is probably too low."
         )
 
 
@@ -129,12 +129,12 @@ def _doubts(values: Values) -> list[str]:
             notes.append(
                 f"[fit.gearing] The speeds need {each.name} = {value:.3g}, not {each.start:.3g}. "
                 "Count the teeth. If the model is right, the sensor's scale, the motor's type or "
-                f"a diameter is wrong; --hold {each.name} keeps it."
+                f"a diameter is wrong; pass --hold {each.name} to keep it."
             )
         if each.key == "wheel_friction" and value < min(SLIPPERY, 0.9 * each.start):
             notes.append(
                 f"[fit.grip] The wheels slipped at a friction of {value:.2g}, which is low for "
-                f"carpet. If the floor was something else, --hold {each.name} keeps the model's."
+                f"carpet. If the floor was something else, pass --hold {each.name}."
             )
         if each.path == MODULES and abs(value - 1) > 0.02:
             notes.append(

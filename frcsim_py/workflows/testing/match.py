@@ -133,7 +133,9 @@ class Match:
         session.play(mode, seconds, is_met)
         if not (met or is_met()):
             cause = f"It was still false after {seconds:g} s of {mode.name.lower()}."
-            raise ConditionNotMet("test.timed-out", "until", cause)
+            raise ConditionNotMet(
+                "test.timed-out", "until", cause, "Allow more seconds, or mend the robot."
+            )
 
     def autonomous(self, seconds: float = 20.0, until: Condition | None = None) -> None:
         """Run for this long. With `until`, stop as soon as it is true, and fail if it never is."""

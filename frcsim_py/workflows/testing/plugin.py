@@ -20,8 +20,17 @@ PACKAGE = Path(__file__).parents[2]
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("frcsim", "frcsim: test with hardware in the loop")
-    group.addoption("--frcsim-team", type=int, metavar="N", help="the armed controller's team")
-    group.addoption("--frcsim-host", metavar="HOST[:PORT]", help="or its address")
+    group.addoption(
+        "--frcsim-team",
+        type=int,
+        metavar="N",
+        help="Run the tests on the armed controller of this team.",
+    )
+    group.addoption(
+        "--frcsim-host",
+        metavar="HOST[:PORT]",
+        help="Run the tests on the armed controller at this address.",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -82,7 +82,7 @@ def _connect(address: str) -> Any:
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except OSError:
-        cause, cure = "No scheduler answers there.", "Start `dask scheduler`, or check the address."
+        cause, cure = "No scheduler answers there.", "Start Dask's scheduler, or check the address."
         raise SimulationError("cluster.unreachable", address, cause, cure) from None
 
 

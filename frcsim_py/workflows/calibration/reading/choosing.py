@@ -118,7 +118,8 @@ def _motor_log(motors: Sequence[Motor], box: Gearbox, context: Context) -> Motor
                 if option.is_setpoint:
                     context.notes.append(
                         f"[data.commanded-volts] {_effort(option).source}: These are the volts "
-                        "that the code asked for. Under a current limit the motor got fewer."
+                        "that the code asked for. Under a current limit the motor got fewer. "
+                        "Log the applied volts too."
                     )
                 return log
         except InputError as error:

@@ -192,7 +192,7 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
     if len(motion) == 2 and not slope_ratio and _is_velocity_false(volts, motion, spans):
         notes.append(
             f"[data.velocity-unused] {motion.pop(role).source}: It follows neither the volts nor "
-            "the position, so the position alone is used."
+            "the position, so the position alone is used. Check how the velocity is logged."
         )
         role = "position"
     if slope_ratio and is_near(slope_ratio, AGREES) and not motor.stated_units(role):
@@ -221,7 +221,7 @@ def in_si(motor: Motor, box: Gearbox, context: Context) -> MotorLog:
         else:
             notes.append(
                 f"[data.position-unused] {motion['position'].source}: In no unit does it change as "
-                f"{motion[role].source} says, so it is left out."
+                f"{motion[role].source} says, so it is left out. Check that they are one motor's."
             )
     if box.gravity == "cosine" and "position" not in scaled:
         cause = "An arm's weight depends on its angle, and the log has only its velocity."

@@ -15,7 +15,8 @@ NEGATED = (
 )
 MIRRORED = (
     "It steers by the negative of the angles that it gives its odometry, and negates the gyro to "
-    "match. The odometry is taken to be right, so the kinematics' y points to the right."
+    "match. The odometry is taken to be right, so the kinematics' y points to the right. "
+    "Check that against the real robot."
 )
 
 
