@@ -9,7 +9,6 @@ from typer import Argument, Option
 from frcsim_py import files
 from frcsim_py.cli import fit, options
 from frcsim_py.cli.terminal import note, say
-from frcsim_py.errors import InputError
 
 SHORTEST_STRETCH, LONGEST_STRETCH = 0.5, 160.0  # s
 
@@ -72,7 +71,7 @@ def compare(
     signals, unit = signals_of(volts, velocity, position, None, gyro, pose), unit_of(units)
     if seconds is not None and not SHORTEST_STRETCH <= seconds <= LONGEST_STRETCH:
         cure = f"Give from {SHORTEST_STRETCH:g} to {LONGEST_STRETCH:g} s."
-        raise InputError("flag.invalid", "--seconds", f'Got "{seconds:g}".', cure)
+        raise options.refuse("--seconds", f"{seconds:g}", cure)
     if page is not None:
         PAGE.check(page)
     scene = Scene(

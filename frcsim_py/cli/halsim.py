@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from frcsim_bridge.hil_wire import STANDARD_PORT
+from frcsim_py.cli import options
 from frcsim_py.errors import InputError, suggest
 from frcsim_py.programs.projects import is_gradle_project, is_java
 
@@ -60,7 +61,7 @@ def is_chosen(link: str | None, project: Path, can_start: bool = True) -> bool:
     if link is None:
         return is_gradle_project(project) and not (can_start and is_java(project))
     if (name := link.lower().replace("_", "-")) not in LINKS:
-        raise InputError("flag.invalid", "--link", f'Got "{link}".', suggest(link, LINKS))
+        raise options.refuse("--link", link, suggest(link, LINKS))
     return name == "halsim-ws"
 
 
@@ -72,7 +73,7 @@ def open_link(
 
     if not 0 <= wait <= LONGEST_WAIT:
         cure = f"Give 0 to {LONGEST_WAIT:g} seconds."
-        raise InputError("flag.invalid", "--wait", f'Got "{wait}".', cure)
+        raise options.refuse("--wait", wait, cure)
     try:
         return HalsimLink(port, wait, tables_port)
     except InputError as error:

@@ -26,7 +26,7 @@ def _limit(metavar: str, text: str) -> Any:
 def _check_seconds(flag: str, seconds: float | None) -> None:
     if seconds is not None and not 0 < seconds <= options.LONGEST_PERIOD:
         cure = f"Give more than 0 seconds, and at most {options.LONGEST_PERIOD:g}."
-        raise InputError("flag.invalid", flag, f'Got "{seconds}".', cure)
+        raise options.refuse(flag, seconds, cure)
 
 
 def hil(

@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from frcsim_py.cli import slips
+from frcsim_py.cli import options, slips
 from frcsim_py.cli.terminal import say
-from frcsim_py.errors import InputError, RobotCodeError
+from frcsim_py.errors import RobotCodeError
 
 TIMES = {"round_trip": "Round trip", "loop_time": "Loop time", "jitter": "Jitter"}
 
@@ -42,7 +42,7 @@ class Limits:
     def __post_init__(self) -> None:
         for flag, _, limit in self._given():
             if not limit >= 0:
-                raise InputError("flag.invalid", flag, f'Got "{limit}".', "Give 0 or more.")
+                raise options.refuse(flag, limit, "Give 0 or more.")
             slips.warn(flag, limit)
 
     def _given(self) -> list[tuple[str, str, float]]:
