@@ -17,6 +17,8 @@ from frcsim_bridge.seasons import view, wpilib
 from frcsim_bridge.tables import Tables
 from frcsim_bridge.watchers import Watchers
 
+DISABLED = wire.Mode.DISABLED
+
 
 class Agent:
     def __init__(self, connection: Connection, any_port: bool) -> None:
@@ -34,6 +36,7 @@ class Agent:
         self._check_motors = view(wpilib.MotorSafety).checkMotors
         self._survey_until = 0  # a count of the main loop's runs
         self._was_busy = False
+        self._is_settled = False  # once it has booted, and nothing waits for its loop
         self._other_warnings: list[str] = []
         self._warnings: list[str] = []
         self._write(first)
@@ -44,10 +47,14 @@ class Agent:
         self.hardware.write(readings)
         if self.driver_station.write(readings):
             self._survey_until = progress.loops + 1  # `autonomousInit` may make devices.
-        if "await_loops" in readings.events:
-            progress.await_loops(readings.events["await_loops"])
-        self.tables.publish(readings.values, readings.time)
-        self.tables.watch(readings.events.get("watch", ()))
+            self._is_settled = False
+        if readings.values:
+            self.tables.publish(readings.values, readings.time)
+        if events := readings.events:
+            if "await_loops" in events:
+                progress.await_loops(events["await_loops"])
+                self._is_settled = False
+            self.tables.watch(events.get("watch", ()))
         self.watchers.hear(readings)
 
     def _note_progress(self, wake_time: int) -> None:
@@ -62,27 +69,31 @@ class Agent:
             if progress.loops >= self._survey_until:
                 self._survey_until = 0
         self.connection.booted = progress.has_booted
+        self._is_settled = not (is_busy or self._survey_until)
 
     def _add_warnings(self, events: RobotEvents) -> None:
         self._other_warnings = events.pop("warnings", self._other_warnings)
-        warnings = [*self._other_warnings, *scheduler.warnings, *progress.warnings()]
+        warnings = self._other_warnings + scheduler.warnings + progress.warnings()
         if warnings != self._warnings:
             events["warnings"] = self._warnings = warnings
 
     def _commands(self, wake_time: int) -> bytes:
-        self._note_progress(wake_time)
+        if not self._is_settled:
+            self._note_progress(wake_time)
         if self.hardware.changed:
             self.events["devices"] = self.hardware.survey()
         numbers, values = self.hardware.read(), self.tables.changes()
-        events = self.events | self.driver_station.events | self.watchers.report()
-        self.events, self.driver_station.events = {}, {}
+        events = self.watchers.report()
+        if self.events or self.driver_station.events:
+            events = self.events | self.driver_station.events | events
+            self.events, self.driver_station.events = {}, {}
         self._add_warnings(events)
         return wire.pack_commands(wire.Commands(scheduler.now, wake_time, numbers, events, values))
 
     def exchange(self, wake_time: int) -> int:
         """Send the outputs, show the code the next readings, and return their time."""
         try:
-            if self.watchers.latest.mode != wire.Mode.DISABLED:
+            if self.watchers.latest.mode != DISABLED:
                 self._check_motors()
             readings = wire.unpack_readings(self.connection.request(self._commands(wake_time)))
             self._write(readings)

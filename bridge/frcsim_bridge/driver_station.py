@@ -89,7 +89,7 @@ class DriverStation:
         if changed:
             mode = Mode(readings.mode)
             station.set_mode(mode != Mode.DISABLED, *self._opmodes.select(mode))
-        if changed or self._stale or not PACKET_EVENTS.isdisjoint(events):
+        if changed or self._stale or (events and not PACKET_EVENTS.isdisjoint(events)):
             self._send_packet(readings)
         return changed
 

@@ -78,7 +78,7 @@ class PathWatcher(ABC):
         return True
 
     def hear(self, readings: wire.Readings) -> None:
-        if readings.mode != wire.Mode.AUTONOMOUS:
+        if (self._has_begun or self._has_reset) and readings.mode != wire.Mode.AUTONOMOUS:
             self._has_begun = self._has_reset = False
         if "localize" in readings.events:
             self._odometry.set_pose(readings.events["localize"])

@@ -8,7 +8,7 @@ import socket
 import sys
 import time
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from frcsim_bridge import wire
 from frcsim_bridge.hil_wire import FRAME_OPTIONS, STANDARD_PORT
@@ -64,12 +64,20 @@ def frame_options() -> ntcore.PubSubOptions:
     return ntcore.PubSubOptions(**{spell(name): value for name, value in FRAME_OPTIONS.items()})
 
 
+class _Source(NamedTuple):
+    """A topic at which a watched value may be."""
+
+    topic: ntcore.Topic
+    subscriber: ntcore.GenericSubscriber
+
+
 class Tables:
     def __init__(self, instance: ntcore.NetworkTableInstance | None = None) -> None:
         """With hardware in the loop, the simulator has one of these for its own client."""
         self.instance = view(instance or view(ntcore.NetworkTableInstance).getDefault())
         self._setters: dict[tuple[str, str], Callable[[Any, int], object]] = {}
-        self._watched: dict[str, tuple[list[ntcore.GenericSubscriber], wire.NamedValue | None]] = {}
+        self._watched: dict[str, list[_Source]] = {}
+        self._seen: dict[str, wire.NamedValue] = {}  # the latest of each watched value
 
     def serve(self, any_port: bool) -> int | None:
         """Start the server, so that WPILib's own attempt does nothing, and return its port."""
@@ -147,16 +155,17 @@ class Tables:
             topics = {
                 topic: None for each in SEASONS.values() for topic in each.topics_to_read(name)
             }
-            subscribers = [view(self.topic(topic).genericSubscribe()) for topic in topics]
-            self._watched[name] = (subscribers, None)
+            found = map(self.topic, topics)
+            self._watched[name] = [_Source(each, view(each.genericSubscribe())) for each in found]
+            self._seen.pop(name, None)
 
     def changes(self) -> list[wire.NamedValue]:
         """The watched values that differ from when we last looked."""
         changed = []
-        for name, (subscribers, previous) in self._watched.items():
-            value = _read(name, subscribers)
-            if value is not None and value != previous:
-                self._watched[name] = (subscribers, value)
+        for name, sources in self._watched.items():
+            value = _read(name, sources)
+            if value is not None and value != self._seen.get(name):
+                self._seen[name] = value
                 changed.append(value)
         return changed
 
@@ -182,12 +191,13 @@ class Tables:
         }
 
 
-def _read(name: str, subscribers: list[ntcore.GenericSubscriber]) -> wire.NamedValue | None:
+def _read(name: str, sources: list[_Source]) -> wire.NamedValue | None:
     """The first of the topics that has a value. Empty text gives way to a later one's value."""
     found = None
-    for subscriber in subscribers:
-        if (current := subscriber.get().value()) is not None:
-            found = wire.encode_value(name, view(subscriber.getTopic()).getTypeString(), current)
+    for topic, subscriber in sources:
+        # Most have no value, and asking whether the topic exists takes a quarter of the time.
+        if topic.exists() and (current := subscriber.get().value()) is not None:
+            found = wire.encode_value(name, topic.getTypeString(), current)
             if current != "":
                 break
     return found

@@ -195,6 +195,10 @@ _READINGS = struct.Struct("<cqBB?3d7dH")
 _COMMANDS = struct.Struct("<cqqH")
 _LENGTH = struct.Struct("<I")
 _SCALARS = {"double": "d", "float": "f", "int": "q", "boolean": "?"}
+_ARRAYS = {f"{kind}[]": kind for kind in _SCALARS}
+_NO_EVENTS = _LENGTH.pack(2) + b"{}"
+# NamedValue's own constructor is Python, and takes as long as all the rest of unpacking one.
+_named_value = functools.partial(tuple.__new__, NamedValue)
 
 
 def pack_document(kind: bytes, document: dict[str, Any]) -> bytes:
@@ -232,14 +236,33 @@ def _read_label(label: bytes) -> tuple[str, str]:
     return label[_LENGTH.size : end].decode(), label[end + _LENGTH.size :].decode()
 
 
-def _pack_body(frame: Readings | Commands) -> bytes:
-    numbers = struct.pack(f"<{len(frame.numbers)}d", *frame.numbers)
-    if not frame.events and not frame.values:
-        return numbers
-    parts = [numbers, _sized(json.dumps(frame.events).encode() if frame.events else b"{}")]
+@functools.lru_cache(256)
+def _numbers(kind: str, count: int) -> struct.Struct:
+    return struct.Struct(f"<{count}{_SCALARS[kind]}")
+
+
+def _pack_tail(frame: Readings | Commands) -> bytes:
+    """The events and the named values. Most frames have neither, and end with their numbers."""
+    parts = [_sized(json.dumps(frame.events).encode()) if frame.events else _NO_EVENTS]
     for name, kind, data in frame.values:
         parts += (_label(name, kind), _LENGTH.pack(len(data)), data)
     return b"".join(parts)
+
+
+def _unpack_tail(message: bytes, offset: int) -> tuple[dict[str, Any], list[NamedValue]]:
+    end, length_at, values = len(message), _LENGTH.unpack_from, []
+    start = offset + 4  # past a length
+    offset = start + length_at(message, offset)[0]
+    events = message[start:offset]
+    while offset < end:
+        kind_at = offset + 4 + length_at(message, offset)[0]
+        size_at = kind_at + 4 + length_at(message, kind_at)[0]
+        name, kind = _read_label(message[offset:size_at])
+        offset = size_at + 4 + length_at(message, size_at)[0]
+        values.append(_named_value((name, kind, message[size_at + 4 : offset])))
+    if offset != end:
+        raise WireError("the frame is cut short")
+    return {} if events == b"{}" else _parse_object(events), values
 
 
 def _unpack_frame(
@@ -250,31 +273,26 @@ def _unpack_frame(
         fields = header.unpack_from(message)
         if fields[0] != kind:
             raise WireError(f"expected a message of kind {kind!r}, not {fields[0]!r}")
-        numbers = struct.unpack_from(f"<{fields[-1]}d", message, header.size)
-        offset, end, length_at = header.size + 8 * len(numbers), len(message), _LENGTH.unpack_from
-        if offset == end:
+        layout, start = _numbers("double", fields[-1]), header.size
+        numbers = layout.unpack_from(message, start)
+        if start + layout.size == len(message):
             return fields, numbers, {}, []
-        start = offset + 4  # past a length
-        offset = start + length_at(message, offset)[0]
-        events, values = message[start:offset], []
-        while offset < end:
-            kind_at = offset + 4 + length_at(message, offset)[0]
-            size_at = kind_at + 4 + length_at(message, kind_at)[0]
-            label = _read_label(message[offset:size_at])
-            offset = size_at + 4 + length_at(message, size_at)[0]
-            # NamedValue's own constructor is Python, and takes as long as all the rest.
-            values.append(tuple.__new__(NamedValue, (*label, message[size_at + 4 : offset])))
-        if offset != end:
-            raise WireError("the frame is cut short")
-        return fields, numbers, {} if events == b"{}" else _parse_object(events), values
+        events, values = _unpack_tail(message, start + layout.size)
+        return fields, numbers, events, values
     except (struct.error, UnicodeDecodeError):
         raise WireError("the frame is cut short or garbled") from None
 
 
 def pack_readings(frame: Readings) -> bytes:
-    station = (frame.time, frame.mode, frame.station, frame.browned_out, frame.match_time)
-    robot = (frame.voltage, frame.current, *frame.pose)
-    return _READINGS.pack(READINGS, *station, *robot, len(frame.numbers)) + _pack_body(frame)
+    x, y, z, qw, qx, qy, qz = frame.pose
+    count = len(frame.numbers)
+    # Arguments that are written out are passed faster than those that are unpacked with a star.
+    header = _READINGS.pack(
+        READINGS, frame.time, frame.mode, frame.station, frame.browned_out, frame.match_time,
+        frame.voltage, frame.current, x, y, z, qw, qx, qy, qz, count,
+    )  # fmt: skip
+    message = header + _numbers("double", count).pack(*frame.numbers)
+    return message + _pack_tail(frame) if frame.events or frame.values else message
 
 
 def unpack_readings(message: bytes) -> Readings:
@@ -297,9 +315,10 @@ def unpack_readings(message: bytes) -> Readings:
 
 
 def pack_commands(frame: Commands) -> bytes:
-    return _COMMANDS.pack(COMMANDS, frame.time, frame.wake_time, len(frame.numbers)) + _pack_body(
-        frame
-    )
+    count = len(frame.numbers)
+    header = _COMMANDS.pack(COMMANDS, frame.time, frame.wake_time, count)
+    message = header + _numbers("double", count).pack(*frame.numbers)
+    return message + _pack_tail(frame) if frame.events or frame.values else message
 
 
 def unpack_commands(message: bytes) -> Commands:
@@ -310,9 +329,10 @@ def unpack_commands(message: bytes) -> Commands:
 
 def encode_value(name: str, kind: str, value: Any) -> NamedValue:
     """`kind` is a NetworkTables type: "double", "int[]", "string", "struct:Pose2d" and so on."""
-    if code := _SCALARS.get(kind.removesuffix("[]")):
-        items = value if kind.endswith("[]") else [value]
-        return NamedValue(name, kind, struct.pack(f"<{len(items)}{code}", *items))
+    if kind in _SCALARS:
+        return _named_value((name, kind, _numbers(kind, 1).pack(value)))
+    if kind in _ARRAYS:
+        return _named_value((name, kind, _numbers(_ARRAYS[kind], len(value)).pack(*value)))
     if kind == "string[]":
         texts = [_sized(item.encode()) for item in value]
         return NamedValue(name, kind, _LENGTH.pack(len(texts)) + b"".join(texts))
@@ -328,17 +348,18 @@ def _layout(kind: str, size: int) -> struct.Struct | None:
 
 def decode_value(value: NamedValue) -> Any:
     """The reverse of `encode_value`. A struct stays as bytes."""
+    name, kind, data = value
     try:
-        if layout := _layout(value.type, len(value.data)):
-            items = layout.unpack(value.data)
-            return list(items) if value.type[-1] == "]" else items[0]
-        if value.type == "string[]":
+        if layout := _layout(kind, len(data)):
+            items = layout.unpack(data)
+            return list(items) if kind[-1] == "]" else items[0]
+        if kind == "string[]":
             texts, offset = [], _LENGTH.size
-            for _ in range(_LENGTH.unpack_from(value.data)[0]):
+            for _ in range(_LENGTH.unpack_from(data)[0]):
                 start = offset + _LENGTH.size
-                offset = start + _LENGTH.unpack_from(value.data, offset)[0]
-                texts.append(value.data[start:offset].decode())
+                offset = start + _LENGTH.unpack_from(data, offset)[0]
+                texts.append(data[start:offset].decode())
             return texts
-        return value.data.decode() if value.type in ("string", "json") else value.data
+        return data.decode() if kind in ("string", "json") else data
     except (struct.error, IndexError, UnicodeDecodeError):
-        raise WireError(f"{value.name} doesn't hold a {value.type}") from None
+        raise WireError(f"{name} doesn't hold a {kind}") from None

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Any, ClassVar, NoReturn, Protocol, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import ref
 
 from frcsim_bridge import patching
 from frcsim_bridge.models.catalog import USUAL_BUS
@@ -22,7 +22,18 @@ Method = Callable[..., Any]
 
 registry = Registry()
 refusal_listeners: list[Callable[[str], None]] = []
-adapter_of: "WeakKeyDictionary[Any, Any]" = WeakKeyDictionary()  # by the real object
+# By the real object. Each reading looks here, and a WeakKeyDictionary would take twice as long.
+_adapters: dict[ref[Any], Any] = {}
+getters: set[Method] = set()  # those that answer for a real class; each calls `registry.on_read`
+
+
+def adapter_of(real: Any) -> Any:
+    return _adapters[ref(real)]
+
+
+def attach(real: Any, adapter: "Adapter") -> None:
+    """It is kept for as long as the real object lives."""
+    _adapters[ref(real, _adapters.pop)] = adapter
 
 
 class Unsupported(RuntimeError):
@@ -188,11 +199,13 @@ def _reading(original: Method, ours: Method) -> Method:
     """A device that the model file lacks is left to the team's own simulation."""
 
     def call(real: Any, *arguments: Any, **keywords: Any) -> Any:
-        adapter = adapter_of.get(real)
-        if adapter is not None and (adapter._name in registry.specs or adapter._ALWAYS_ANSWERS):
-            return ours(adapter, *arguments, **keywords)
-        return original(real, *arguments, **keywords)
+        registry.on_read()
+        adapter = _adapters.get(ref(real))
+        if adapter is None or not (adapter._name in registry.specs or adapter._ALWAYS_ANSWERS):
+            return original(real, *arguments, **keywords)
+        return ours(adapter, *arguments, **keywords) if arguments or keywords else ours(adapter)
 
+    getters.add(call)
     return call
 
 
@@ -200,7 +213,7 @@ def _changing(original: Method, ours: Method) -> Method:
     """The real method goes first, so that it checks the arguments as it does on a robot."""
 
     def call(real: Any, *arguments: Any, **keywords: Any) -> Any:
-        adapter = adapter_of.get(real)
+        adapter = _adapters.get(ref(real))
         if adapter is None or adapter._in_library:
             return original(real, *arguments, **keywords)
         adapter._in_library = True
@@ -209,7 +222,7 @@ def _changing(original: Method, ours: Method) -> Method:
         finally:
             adapter._in_library = False
         if isinstance(part := ours(adapter, *arguments, **keywords), Adapter):
-            adapter_of[result] = part
+            attach(result, part)
         return result
 
     return call
@@ -230,7 +243,7 @@ def overlay(adapter: type[Adapter], module: Any, *names: str) -> None:
     """Make an adapter beside each real object, to hear its settings and give its readings."""
 
     def construct(real: Any, *arguments: Any, **keywords: Any) -> None:
-        adapter_of[real] = adapter(*arguments, **keywords)
+        attach(real, adapter(*arguments, **keywords))
 
     for name, real in _real_classes(adapter, module, names):
         if adapter._ALWAYS_STANDS_IN:

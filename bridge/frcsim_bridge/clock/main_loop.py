@@ -4,6 +4,7 @@
 """
 
 import _thread
+import operator
 import threading
 import time
 from collections.abc import Callable
@@ -66,7 +67,7 @@ class Progress:
 
     def warnings(self) -> list[str]:
         """Call this on the main thread."""
-        if self._time_in_loop() <= BLOCKED:
+        if self._began is None or self._time_in_loop() <= BLOCKED:
             return []
         return [
             f"[robot.blocked] {team_code.current_line() or 'robot.py'}: The main loop has been "
@@ -83,6 +84,9 @@ class _Callback:
     function: Callable[[], object]
     period: int
     due: int
+
+
+_due = operator.attrgetter("due")
 
 
 class _TimedLoop:
@@ -118,14 +122,15 @@ class _TimedLoop:
     def run(self, robot: Any) -> None:
         timing.finish_boot(robot)
         while not self.has_ended:
-            callback = min(self.callbacks, key=lambda each: each.due)
-            progress.wait_between_loops(callback.due, self.callbacks[0].due)
+            main = self.callbacks[0]
+            callback = min(self.callbacks, key=_due) if len(self.callbacks) > 1 else main
+            progress.wait_between_loops(callback.due, main.due)
             self.began_at = scheduler.now
             # Periods that were missed while an earlier callback waited are skipped.
             missed = (self.began_at - callback.due) // callback.period
             callback.due += (1 + missed) * callback.period
             callback.function()
-            if callback is self.callbacks[0]:
+            if callback is main:
                 progress.count_loop()
 
     def end(self) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from frcsim_bridge import patching
+from frcsim_bridge.adapters.base import getters, registry
 from frcsim_bridge.clock.scheduler import scheduler
 from frcsim_bridge.seasons import ntcore, unwrap, wpilib
 
@@ -33,12 +34,12 @@ class _Counted:
     """
 
     def __init__(self, method: Any) -> None:
-        self._method = method
+        self._bind = method.__get__
 
     def __get__(self, instance: object, kind: type | None = None) -> Any:
         if instance is not None:
             scheduler.count_read()
-        return self._method.__get__(instance, kind)
+        return self._bind(instance, kind)
 
 
 def _counted(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -56,6 +57,8 @@ def _count_sensors(library: Any) -> None:
         for name, member in list(vars(kind).items()):
             if not READINGS.match(name) or not inspect.isroutine(member):
                 continue
+            if inspect.isfunction(member) and member in getters:
+                continue  # It counts itself.
             if isinstance(member, staticmethod):
                 setattr(kind, name, staticmethod(_counted(member.__func__)))
             elif kind.__name__ == "Timer":  # Programs keep its bound methods, and none is virtual.
@@ -77,6 +80,7 @@ def _count_signals(phoenix: Any) -> None:
 
 
 def install() -> None:
+    registry.on_read = functools.partial(scheduler.count_read, False, 2)
     for module in (wpilib, ntcore):
         _count_sensors(unwrap(module))
     for library in ("rev", "navx", "phoenix5", "phoenix5.sensors"):

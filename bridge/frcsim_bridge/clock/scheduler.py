@@ -147,7 +147,7 @@ class Scheduler:
     def enlist(self, task: Task, due: int) -> None:
         """The first half of a wait. From here on, `wake` ends it."""
         with self.mutex:
-            task.due = max(due, self.now)
+            task.due = due if due > self.now else self.now
             self.waiting.add(task)
 
     def block(self, task: Task, for_thread: bool = False) -> None:
@@ -195,13 +195,18 @@ class Scheduler:
                 self.running = None
                 self._turn_ended.release()
 
-    def count_read(self, whoever_asks: bool = False) -> None:
-        """Let time pass in a loop that polls. Only the count decides, so the run repeats."""
+    def count_read(self, whoever_asks: bool = False, depth: int = 1) -> None:
+        """Let time pass in a loop that polls. Only the count decides, so the run repeats.
+
+        The code that is reading is at least `depth` calls up from here.
+        """
         task = self.tasks.get(_thread.get_ident())
         if task is None or task.is_exempt:
             return
         task.reads += 1
-        if task.reads > FREE_READS and (whoever_asks or not callers.wants_real_time()):
+        if task.reads <= FREE_READS:
+            return
+        if whoever_asks or not callers.wants_real_time(sys._getframe(depth)):
             if task.is_plain and task.meter.polls_too_slowly(self.now / 1e6, not task.is_polling):
                 self.set_free(task, RESTLESS)
             self.wait(task, self.now + POLLING_WAIT)
@@ -261,8 +266,9 @@ class Scheduler:
 
     def _next_frame(self, due: int) -> None:
         self._step_to(self.frame_time)
-        wake_time = max(min(due, self.now + LONGEST_FRAME), self.now + 1)
-        self.frame_time = self._exchange(wake_time)
+        wait = due - self.now
+        wait = LONGEST_FRAME if wait >= LONGEST_FRAME else max(wait, 1)
+        self.frame_time = self._exchange(self.now + wait)
         self._grid = math.gcd(self._grid, self.frame_time)
         for action in self.on_frame:
             action()

@@ -108,15 +108,17 @@ class CtreDevice(Model):
 
     def taken(self) -> int:
         """When the latest readings were sampled, in µs."""
-        return self.frames.taken(self.time)
+        return self.frames.taken(latest.time if (latest := self.registry.latest) else 0)
 
     def update(self) -> None:
         if self._specs is not self.registry.specs:
             self.plan_frames()
         self.measure()
-        self.sticky_faults.update(self.faults())
+        if faults := self.faults():
+            self.sticky_faults.update(faults)
+        time = self.time
         for signal, held in self._held.items():
-            if held.frame != self.frames.count(signal, self.time):
+            if held.frame != self.frames.count(signal, time):
                 self._hold(signal, held.getter)
 
     def _hold(self, signal: str, getter: Getter) -> _Held:

@@ -43,9 +43,10 @@ class Quadrature(Model):
         if readings := self.registry.read(self.name, EncoderReadings):
             sensor, pulses = self.sensor, self.registry.specs[self.name].settings["pulses_per_rev"]
             sensor.position_factor = sensor.velocity_factor = pulses
-            sensor.show(readings.angle, readings.speed)
-            if abs(readings.speed) > SLOWEST_RATE:
-                self.forwards = sensor.sign * readings.speed > 0
+            angle, speed = readings
+            sensor.show(angle, speed)
+            if abs(speed) > SLOWEST_RATE:
+                self.forwards = sensor.sign * speed > 0
 
     def reverse(self, is_reversed: bool) -> None:
         """The count goes on from where it is."""
@@ -101,19 +102,17 @@ class AbsoluteInput(Model):
 
     @property
     def share(self) -> float:
-        if (seen := self.registry.read(self.name, DistanceReadings)) is not None:
+        if readings := self.registry.read(self.name, EncoderReadings):
+            turns = readings.angle / math.tau
+            span = self.registry.specs[self.name].settings.get("turns")
+            return turns % 1.0 if span is None else limited(turns / span, 0.0)
+        if seen := self.registry.read(self.name, DistanceReadings):
             spec = self.registry.specs[self.name]
             near, far = spec.settings["signal"]
             level = near + (far - near) * seen.distance
             return limited(level * PULSE_HERTZ if spec.kind == "dio" else level / SUPPLY_VOLTS, 0.0)
-        if (readings := self.registry.read(self.name, EncoderReadings)) is None:
-            self.registry.note_absolute_reading()
-            return 0.0
-        turns, span = (
-            readings.angle / math.tau,
-            self.registry.specs[self.name].settings.get("turns"),
-        )
-        return turns % 1.0 if span is None else limited(turns / span, 0.0)
+        self.registry.note_absolute_reading()
+        return 0.0
 
     @property
     def volts(self) -> float:

@@ -11,6 +11,7 @@ from frcsim_bridge.settings import CodeSettings
 from frcsim_bridge.wire import ROLES, DeviceSpec, Readings, device_name
 
 NOMINAL_VOLTS = 12.0
+_new_tuple = tuple.__new__
 Record = TypeVar("Record", bound=tuple[float, ...])
 AnyModel = TypeVar("AnyModel", bound="Model")
 
@@ -55,6 +56,7 @@ class Registry:
         self._buses: dict[tuple[str, int], str] = {}  # by kind and id
         self.now = 0.0  # s of simulated time; unlike a frame's time, it never starts again
         self.on_making: Callable[[], None] = lambda: None  # the code may have made a device
+        self.on_read: Callable[[], None] = lambda: None  # the code is taking a reading
         self.before_commands: list[Callable[[], None]] = []
         self.unsent: list[str] = []  # the devices whose settings have changed
         self.not_finite: dict[str, float] = {}  # by device: such a command since the last frame
@@ -170,7 +172,7 @@ class Registry:
             return found if type(found) is record and place is None else None
         kind, part, lacking = place
         # A named tuple's own constructor is Python, and takes twice as long.
-        return tuple.__new__(kind, self._numbers[part] + lacking) if kind is record else None
+        return _new_tuple(kind, self._numbers[part] + lacking) if kind is record else None
 
     def note_absolute_reading(self) -> None:
         """Code often sets a relative encoder from an absolute one, once, as it starts."""
@@ -188,10 +190,11 @@ class Registry:
         for action in self.before_commands:
             action()
         numbers: list[float] = []
+        not_finite = self.not_finite
         for name, role in self._actuators:
             command = (self.models.get(name) or Model(self, name)).command(role)
-            if name in self.not_finite:  # the simulator reports it, and counts it as zero
-                command = [self.not_finite.pop(name)] * len(command)
+            if not_finite and name in not_finite:  # the simulator reports it, and counts it as zero
+                command = [not_finite.pop(name)] * len(command)
             numbers += command
         return numbers
 

@@ -1,6 +1,6 @@
 """A sensor of an angle, with the code's inversion, zero and scale."""
 
-import math
+from math import tau
 
 from frcsim_bridge.settings import FeedbackSettings
 
@@ -23,8 +23,8 @@ class Sensor:
 
     def show(self, angle: float, speed: float) -> None:
         if self.turns is None and not self.absolute:
-            self.zero += self.sign * angle / math.tau
-        self.turns, self.speed = angle / math.tau, speed / math.tau
+            self.zero += self.sign * angle / tau
+        self.turns, self.speed = angle / tau, speed / tau
 
     def invert(self, inverted: bool) -> None:
         """A change negates the reading, so one that was zero stays zero wherever the shaft is."""
@@ -47,7 +47,9 @@ class Sensor:
 
     @property
     def position(self) -> float:
-        return self.position_factor * self.unscaled
+        if self.absolute or self.turns is None:
+            return self.position_factor * self.unscaled
+        return self.position_factor * (self.sign * self.turns - self.zero)
 
     @property
     def velocity(self) -> float:
@@ -56,12 +58,12 @@ class Sensor:
     def feedback(self, carried_angle: float = 0.0) -> FeedbackSettings:
         """The same rule, as the settings of the simulator's onboard controller."""
         span = self.position_factor
-        scale = span * self.sign / math.tau
+        scale = span * self.sign / tau
         settings: FeedbackSettings = {
             "sensor": self.name,
             "position_scale": scale,
             "position_offset": scale * carried_angle - span * self.zero,
-            "velocity_scale": self.velocity_factor * self.sign / math.tau,
+            "velocity_scale": self.velocity_factor * self.sign / tau,
         }
         if self.absolute:
             settings["position_low"] = min(self.low * span, (self.low + 1) * span)

@@ -24,6 +24,7 @@ CONTROLS = {  # by the value of REV's ControlType
     5: Control.PROFILED_POSITION,
     6: Control.PROFILED_VELOCITY,
 }
+NEUTRAL = Control.NEUTRAL  # Looking up a member of an enumeration is slow in Python 3.11.
 FEEDBACK = {1: "encoder", 2: "analog", 3: "alternate", 4: "absolute"}  # by REV's FeedbackSensor
 PARTS = {  # by a sensor's port: where its parameters are
     "encoder": "encoder",
@@ -45,6 +46,8 @@ class Spark(Model):
         }
         if brushless:
             self.sensors["encoder"].name = name  # the motor is its own encoder
+        self._specs: object = None  # those in which it has looked for its sensors
+        self._wired: list[Sensor] = []
         self.used: set[str] = set()  # the ports whose sensors the code has asked for
         self.control, self.slot = Control.DUTY, 0
         self.setpoint, self.feedforward, self.feedforward_is_duty = 0.0, 0.0, False
@@ -86,13 +89,13 @@ class Spark(Model):
 
     def update(self) -> None:
         read, specs = self.registry.read, self.registry.specs
+        if specs is not self._specs:
+            self._specs = specs
+            self._wired = [sensor for sensor in self.sensors.values() if sensor.name in specs]
         motor = read(self.name, MotorReadings)
         self.readings = motor or self.readings
-        for sensor in self.sensors.values():
-            name = sensor.name
-            if name in specs and (
-                now := motor if name == self.name else read(name, EncoderReadings)
-            ):
+        for sensor in self._wired:
+            if now := motor if sensor.name == self.name else read(sensor.name, EncoderReadings):
                 if sensor.turns is None:
                     self.note_change()  # its zero is about to be set
                 sensor.show(now.angle, now.speed)
@@ -116,7 +119,7 @@ class Spark(Model):
         self, setpoint: float, control: int, slot: int, feedforward: float, is_duty: int
     ) -> None:
         """The arguments of REV's `setSetpoint`, with its enumerations as numbers."""
-        self.setpoint, self.control = setpoint, CONTROLS.get(control, Control.NEUTRAL)
+        self.setpoint, self.control = setpoint, CONTROLS.get(control, NEUTRAL)
         self.feedforward, self.feedforward_is_duty = feedforward, bool(is_duty)
         if slot != self.slot and 0 <= slot < SLOTS:
             self.slot = slot

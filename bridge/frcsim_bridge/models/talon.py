@@ -160,8 +160,10 @@ class Talon(CtreDevice):
         """A request names a Talon by its id alone, whichever kind it is."""
         registry, kinds = self.registry, (self.address.kind, *TALONS)
         names = [self.peer(kind, number) for kind in kinds]
-        known = (name for name in names if name in registry.models or name in registry.specs)
-        return next(known, names[0])
+        for name in names:
+            if name in registry.models or name in registry.specs:
+                return name
+        return names[0]
 
     def plan_frames(self) -> None:
         """What the model file has plugged in is known only once the simulator is there."""
@@ -174,8 +176,8 @@ class Talon(CtreDevice):
             self.readings = readings
             self.rotor.show(readings.angle, readings.speed)
         self.feedback.measure()
-        if passed := (self.taken() - self._taken) / 1e6:
-            self._taken, velocity = self.taken(), self.velocity
+        if passed := ((taken := self.taken()) - self._taken) / 1e6:
+            self._taken, velocity = taken, self.velocity
             self.acceleration, self._velocity = (velocity - self._velocity) / passed, velocity
             change = self.readings.profile_velocity - before.profile_velocity
             self.profile_acceleration = change / passed
@@ -195,6 +197,9 @@ class Talon(CtreDevice):
 
     def is_pressed(self, limit: Limit) -> bool:
         return self.is_open(limit.end) == limit.is_normally_closed
+
+    def _pressed(self) -> list[Limit]:
+        return [limit for limit in self._wired if self.is_pressed(limit)]
 
     @property
     def is_enabled(self) -> bool:
@@ -225,7 +230,7 @@ class Talon(CtreDevice):
         return self.duty * self.torque_current
 
     def faults(self) -> Collection[str]:
-        found = [f"{each.end}_hard_limit" for each in self._wired if self.is_pressed(each)]
+        found = [f"{each.end}_hard_limit" for each in self._pressed()] if self._wired else []
         soft, request = self.config.software_limit_switch, self.running[0]
         if soft.forward_soft_limit_enable and self.position >= soft.forward_soft_limit_threshold:
             found.append("forward_soft_limit")
@@ -275,9 +280,9 @@ class Talon(CtreDevice):
             followed = (leader.kind.output, leader.uses_foc, leader.output, leader.rotor.sign)
         # Working out the settings takes too long to do in every loop.
         inputs = (
-            *(_fields_in_settings(request, kind), followed, self.is_enabled),
-            *(sensor.sign, sensor.zero, self.feedback.period, self.to_average),
-            *(self.is_pressed(limit) for limit in self._wired if limit.is_sensor),
+            (_fields_in_settings(request, kind), followed, self.is_enabled),
+            (sensor.sign, sensor.zero, self.feedback.period, self.to_average),
+            self._wired and [self.is_pressed(limit) for limit in self._wired if limit.is_sensor],
         )
         if inputs != self._sent:
             self._sent = inputs

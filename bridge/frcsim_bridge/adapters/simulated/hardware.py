@@ -69,5 +69,7 @@ class Hardware:
 
     def report(self) -> RobotEvents:
         """The events that go with the commands just read."""
-        events, self.events = self.events | registry.events(), {}
+        events = registry.events()
+        if self.events:
+            events, self.events = self.events | events, {}
         return events

@@ -36,7 +36,7 @@ def _mute_class(original: Any, kind: str, method: str) -> None:
         original.__init__(simulated, *arguments, **keywords)
         (source,) = (*arguments, *keywords.values()) or (0,)  # no argument, if there is only one
         if not isinstance(source, int) and not method:
-            simulated.device = adapter_of[source]._name
+            simulated.device = adapter_of(source)._name
         else:
             number = source if isinstance(source, int) else getattr(view(source), method)()
             simulated.device = f"{kind}:{number}"

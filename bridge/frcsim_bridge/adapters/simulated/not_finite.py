@@ -24,13 +24,18 @@ def _checked(value: Any, device: Any, name_of: Namer) -> Any:
 def _watch_method(kind: type, name: str, name_of: Namer) -> None:
     original = getattr(kind, name)
 
+    def checked(device: Any, *arguments: Any, **keywords: Any) -> tuple[Any, dict[str, Any]]:
+        numbers = tuple(_checked(each, device, name_of) for each in arguments)
+        return numbers, {key: _checked(keywords[key], device, name_of) for key in keywords}
+
     def call(device: Any, *arguments: Any, **keywords: Any) -> Any:
         for value in (*arguments, *keywords.values()) if keywords else arguments:
             if isinstance(value, float) and not isfinite(value):
-                arguments = tuple(_checked(each, device, name_of) for each in arguments)
-                keywords = {key: _checked(keywords[key], device, name_of) for key in keywords}
+                arguments, keywords = checked(device, *arguments, **keywords)
                 break
-        return original(device, *arguments, **keywords)
+        if keywords:
+            return original(device, *arguments, **keywords)
+        return original(device, *arguments)
 
     # Compiled code tells a call from a subclass's own method by the calling function's name.
     call.__code__ = call.__code__.replace(co_name=name)

@@ -14,15 +14,18 @@ from frcsim_bridge.adapters.simulated.hardware import Hardware
 from frcsim_bridge.adapters.simulated.wpilib import simulated_device
 from frcsim_bridge.models.spark import Spark
 
+FEEDFORWARD = "Arbitrary Feedforward"
+CHOICES = ("Control Mode", "Closed Loop Slot", "ArbFF Units")
+
 
 def _request_reader(spark: Spark) -> Callable[[], None]:
     device = simulated_device(spark.name)
-    setpoint, feedforward = map(device.getDouble, ("Setpoint", "Arbitrary Feedforward"))
-    control, slot, units = map(device.getInt, ("Control Mode", "Closed Loop Slot", "ArbFF Units"))
+    setpoint, feedforward = (device.getDouble(name).get for name in ("Setpoint", FEEDFORWARD))
+    control, slot, units = (device.getInt(name).get for name in CHOICES)
 
     def read() -> None:
-        more = feedforward.get()
-        spark.request(setpoint.get(), control.get(), slot.get(), more, more and units.get())
+        more = feedforward()
+        spark.request(setpoint(), control(), slot(), more, more and units())
 
     return read
 
@@ -34,7 +37,7 @@ def _mute_simulation() -> None:
     def made(simulation: Any, *arguments: Any, **keywords: Any) -> None:
         for given in (*arguments, *keywords.values()):
             if isinstance(given, rev.SparkBase):
-                devices[simulation] = adapter_of[given]._name
+                devices[simulation] = adapter_of(given)._name
 
     def inherit(original: Callable[[Any], Any], simulation: Any) -> Any:
         part = original(simulation)
@@ -51,14 +54,14 @@ def _mute_simulation() -> None:
 
 
 def _name(part: Any) -> str:
-    return str(adapter_of[part]._spark.name)
+    return str(adapter_of(part)._spark.name)
 
 
 def install(hardware: Hardware) -> None:
     readers: dict[str, Callable[[], None]] = {}
 
     def made(device: Any, *_: Any, **__: Any) -> None:
-        spark = adapter_of[device]._spark
+        spark = adapter_of(device)._spark
         readers[spark.name] = _request_reader(spark)
 
     def read_requests() -> None:

@@ -16,7 +16,14 @@ from frcsim_bridge.models.inputs import (
     Switch,
 )
 from frcsim_bridge.models.outputs import Pwm
-from frcsim_bridge.seasons import devices, hal_simulation, optional, simulation, view, wpilib
+from frcsim_bridge.seasons import (
+    devices,
+    hal_simulation,
+    optional,
+    simulation,
+    view,
+    wpilib,
+)
 from frcsim_bridge.wire import DeviceSpec
 
 Writer = Callable[[], None]
@@ -46,9 +53,9 @@ class SimulatedPwm(Pwm):
     def command(self, role: str) -> Sequence[float]:
         if role == "servo":
             self.active, self.position = self._pulse() > 0, self._position()
-        else:
-            self.speed = self._speed()
-        return super().command(role)
+            return self.active, self.position
+        self.speed = self._speed()
+        return (self.speed,)
 
     def made(self) -> Sequence[str]:
         return ()  # `_pins_in_use` says
@@ -69,11 +76,11 @@ def _pin_writer(spec: DeviceSpec) -> Writer:
 
 def _encoder_writer(spec: DeviceSpec, encoder: Quadrature) -> Writer:
     counter = view(EncoderSim).createForChannel(spec.number)
-    set_count = view(counter).setCount
+    set_count, show_period = view(counter).setCount, devices.period_setter(counter)
 
     def write() -> None:
         set_count(encoder.count)
-        devices.show_period(counter, encoder.period)
+        show_period(encoder.period)
 
     return write
 
@@ -84,11 +91,11 @@ def _gyro_writer(spec: DeviceSpec, gyro: RateGyro) -> Writer:
         return lambda: set_angle(gyro.yaw.position)
     device = simulated_device(spec.name)
     names = ANGLES.get(spec.kind, {f"gyro_angle_{axis}": axis for axis in AXES})
-    values = [(device.getDouble(name), getattr(gyro, axis)) for name, axis in names.items()]
+    values = [(device.getDouble(name).set, getattr(gyro, axis)) for name, axis in names.items()]
 
     def write() -> None:
-        for value, sensor in values:
-            value.set(sensor.position)
+        for show, sensor in values:
+            show(sensor.position)
 
     return write
 

@@ -7,8 +7,8 @@ from frcsim_bridge import patching
 from frcsim_bridge.adapters.base import (
     Adapter,
     Shown,
-    adapter_of,
     answering,
+    attach,
     calls,
     reads,
     registry,
@@ -156,7 +156,7 @@ def _module_for(*arguments: Any, **keywords: Any) -> PneumaticsControlModule:
 def adapt_module(original: Any, *arguments: Any, **keywords: Any) -> Any:
     """In lockstep, for `PneumaticsBase.getForType`, which makes one without its constructor."""
     module = original(*arguments, **keywords)
-    adapter_of[module] = _module_for(*arguments, **keywords)
+    attach(module, _module_for(*arguments, **keywords))
     return module
 
 

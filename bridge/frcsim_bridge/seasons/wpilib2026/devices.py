@@ -43,6 +43,7 @@ def has_duty_cycle(channel: int) -> bool:
     return False
 
 
-def show_period(encoder: Any, period: float) -> None:
-    """To an `EncoderSim`: the seconds between pulses, with the sign of the motion."""
-    encoder.setPeriod(period)
+def period_setter(encoder: Any) -> Callable[[float], object]:
+    """Of an `EncoderSim`. It takes the seconds between pulses, with the sign of the motion."""
+    setter: Callable[[float], object] = encoder.setPeriod
+    return setter

@@ -70,5 +70,5 @@ def has_duty_cycle(channel: int) -> bool:
     return is_port and bool(duty_cycle.create_for_channel(channel).get_initialized())
 
 
-def show_period(encoder: Any, period: float) -> None:
-    encoder.set_rate(encoder.get_distance_per_pulse() / period)
+def period_setter(encoder: Any) -> Callable[[float], object]:
+    return lambda period: encoder.set_rate(encoder.get_distance_per_pulse() / period)
