@@ -6,6 +6,7 @@ and polls for its turn. If not, both sleep between turns, and on Linux they stay
 """
 
 import contextlib
+import ctypes
 import math
 import os
 import sys
@@ -47,21 +48,32 @@ def _whole_cores() -> int:
     return psutil.cpu_count(logical=False) or 1
 
 
+def _idle_seconds() -> float:
+    """Of all Windows's processors together. psutil's call for this fails under Wine."""
+    idle = ctypes.c_uint64()  # in units of 100 ns
+    if sys.platform == "win32":
+        others = (ctypes.byref(ctypes.c_uint64()) for _ in ("kernel", "user"))
+        ctypes.WinDLL("kernel32").GetSystemTimes(ctypes.byref(idle), *others)
+    return idle.value / 1e7
+
+
 class _WindowsCores:
     """Windows says only how busy its cores have been, and a core that polls looks busy."""
 
     def __init__(self, session: Session, link: Link) -> None:
         self.link, self.polls, self.due = link, False, time.perf_counter() + FIRST_STAY
-        self.threads = psutil.cpu_count() or 1
+        self.threads = os.cpu_count() or 1
         # One is left over, since other work could not be seen on cores that polling has filled.
         self.cores = min(_whole_cores(), self.threads - 1)
-        psutil.cpu_percent()  # Each call measures from the one before.
+        self.looked_at, self.idle = time.perf_counter(), _idle_seconds()
         session.late_observers.append(self)
 
     def __call__(self, session: Session) -> None:
         if (now := time.perf_counter()) >= self.due:
-            self.due = now + STAY
-            others = self.threads * psutil.cpu_percent() / 100 - (2 if self.polls else 1)
+            idle = _idle_seconds()
+            busy = self.threads - (idle - self.idle) / (now - self.looked_at)
+            self.due, self.looked_at, self.idle = now + STAY, now, idle
+            others = busy - (2 if self.polls else 1)
             self.polls = round(self.cores - max(others, 0)) >= 2
             self.link.set_polling(self.polls)
 
