@@ -95,6 +95,7 @@ class Pieces:
             for name, kind in self.kinds.items()
         }
         self._radii = np.array([self.radii[name] for name in self.names])
+        self._largest_radius = float(self._radii.max(initial=0))
         self.ball_count = self.names.count(field.file.ball or "")
         self.bodies: list[parts.Body] = []
         self.carried: dict[int, Grip] = {}
@@ -310,8 +311,8 @@ class Pieces:
     def has_room(self, index: int, position: Vector, through: int | None = None) -> bool:
         """Whether the piece could be put here, however it and the others are turned."""
         radius = self.radius(index)
-        reach, positions = radius + self._radii.max(), self.positions()
-        for other in self.select(np.subtract(position, reach), np.add(position, reach)):
+        reach, positions = (radius + self._largest_radius,) * 3, self.positions()
+        for other in self.select(subtract(position, reach), add(position, reach)):
             if other != index and math.dist(position, positions[other]) < radius + self.radius(
                 other
             ):
@@ -323,12 +324,14 @@ class Pieces:
         scene = self._scene
         column, radius = scene.shapes.column, self.least_radius(index)  # contacts settle the rest
         # A moving shape's box was drawn before the last step, but around all that it could reach.
-        outside = np.maximum(column("low") - position, position - column("high")).max(axis=1)
-        near = (outside < radius) & (column("kind") != WHEEL)
-        near &= scene.bodies.column("root")[column("body")] != through
-        for row in np.flatnonzero(near & ~np.isin(column("body"), self._body_rows)).tolist():
+        point = np.array(position)
+        outside = np.maximum(column("low") - point, point - column("high")).max(axis=1)
+        for row in (outside < radius).nonzero()[0].tolist():
             shape = scene.shapes[row]
-            if shape.body != GROUND:
+            body = shape.body
+            if shape.kind == WHEEL or scene.bodies[body].root == through or body in self._body_rows:
+                continue
+            if body != GROUND:
                 place_shape(scene, shape)
             if distance_to(scene, shape, position, radius)[0] < radius:
                 return False
@@ -337,7 +340,7 @@ class Pieces:
     def overlapping(self, shape: Shape) -> list[int]:
         """The free pieces that are well inside a shape."""
         place_shape(self._scene, shape)
-        most, positions = self._radii.max(initial=0), self.positions()
+        most, positions = self._largest_radius, self.positions()
         near = np.maximum(shape.low - positions, positions - shape.high).max(axis=1) < most
         return [
             index

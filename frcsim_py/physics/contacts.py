@@ -193,6 +193,15 @@ def settle_contacts(scene: Scene) -> None:
 
 
 @kernel
+def _note_impact(scene: Scene, contact: Contact) -> None:
+    if scene.impacts.length < scene.impacts.capacity:
+        impact = scene.impacts[scene.impacts.length]
+        scene.impacts.length += 1
+        impact.shape_a, impact.shape_b = contact.shape_a, contact.shape_b
+        impact.speed, impact.steps_taken = contact.impact_speed, scene.steps_taken + 1
+
+
+@kernel
 def bounce(scene: Scene) -> None:
     """The step has brought each impact to the surface; now it leaves at e × its arrival speed."""
     bouncing = False
@@ -203,6 +212,7 @@ def bounce(scene: Scene) -> None:
         if contact.impact_speed > BOUNCE_THRESHOLD and constraint.impulse[0] > 0.0:
             constraint.low = min(a.restitution, b.restitution) * contact.impact_speed
             bouncing = True
+            _note_impact(scene, contact)
         else:
             contact.impact_speed = 0.0
     for _ in range(scene.iterations if bouncing else 0):

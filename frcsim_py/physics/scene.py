@@ -255,6 +255,15 @@ class Contact(Row):
     impact_speed: float
 
 
+class Impact(Row):
+    """A contact's bounce, kept until Python has read it."""
+
+    shape_a: int
+    shape_b: int
+    speed: float  # m/s of closing
+    steps_taken: int  # once its step is over
+
+
 class Memory(Row):
     """Last step's impulses at one contact, from which the solver starts."""
 
@@ -506,6 +515,7 @@ class Scene(Row):
     points: Table[Vector]
     columns: Table[Entry]  # of the Jacobian that is being written
     contacts: Table[Contact]
+    impacts: Table[Impact]  # as many as it has room for
     constraints: Table[Constraint]
     entries: Table[Entry]
     cells: Table[int]

@@ -137,7 +137,7 @@ class RobotProcess:
             return
         self._closed = True
         stop_supervisor(self._supervisor, patience)
-        if self._supervisor.returncode < 0:  # something killed it, so its work falls to us
+        if self._supervisor.wait() < 0:  # something killed it, so its work falls to us
             end_descendants(None, self._run.scratch)
             supervisor.clear_away(self._run)
         for relay in self._relays:

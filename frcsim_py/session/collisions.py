@@ -1,11 +1,11 @@
 """What each robot has hit: the field, another robot, or a piece that isn't a ball."""
 
+import math
 from typing import NamedTuple
-
-import numpy as np
 
 from frcsim_py.session.session import Session
 
+MOST_IMPACTS = 20_000  # in one frame
 SAME_HIT = 0.25  # s: further impacts on one thing within this time are the same hit
 
 
@@ -17,7 +17,7 @@ class Collision(NamedTuple):
 
 
 class Collisions:
-    """Making one starts it. It looks after every step, since a bounce can be over within a frame.
+    """Making one starts it.
 
     Only what the physics treats as an impact counts, so neither a touch below 0.2 m/s nor a wheel.
     """
@@ -25,10 +25,10 @@ class Collisions:
     def __init__(self, session: Session) -> None:
         self.events: list[Collision] = []
         self._store, self._fixtures = session.world.store, session.game.field.fixtures
-        self._contacts = self._store.scene.contacts
+        self._store.scene.impacts.reserve(MOST_IMPACTS)
         self._robots = {player.robot.root: player.robot.name for player in session.players}
         self._latest: dict[tuple[str, str], tuple[float, int]] = {}  # a time, and its event
-        session.step_observers.append(self)
+        session.impact_observers.append(self)
 
     def _owner(self, shape: int) -> tuple[int, str]:
         scene = self._store.scene
@@ -37,16 +37,15 @@ class Collisions:
         return root, fixture.name if fixture else self._store.body_names[root]
 
     def __call__(self, session: Session) -> None:
-        for index in np.nonzero(self._contacts.column("impact_speed"))[0].tolist():
-            contact = self._contacts[index]
-            ends = self._owner(contact.shape_a), self._owner(contact.shape_b)
-            now = round(session.world.time - session.start / 1e6, 6)
+        for impact in self._store.scene.impacts:
+            ends = self._owner(impact.shape_a), self._owner(impact.shape_b)
+            now = round(impact.steps_taken * session.world.step_size - session.start / 1e6, 6)
             for (root, _), (_, other) in (ends, ends[::-1]):
                 if root in self._robots:
-                    self._note(Collision(now, self._robots[root], other, contact.impact_speed))
+                    self._note(Collision(now, self._robots[root], other, impact.speed))
 
     def _note(self, hit: Collision) -> None:
-        time, index = self._latest.get((hit.robot, hit.other), (-np.inf, 0))
+        time, index = self._latest.get((hit.robot, hit.other), (-math.inf, 0))
         if hit.time - time > SAME_HIT:
             index = len(self.events)
             self.events.append(hit)

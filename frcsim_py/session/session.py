@@ -53,13 +53,11 @@ class Step(Input):
     def move_world(self, session: "Session") -> None:
         if self.count * session.step >= LONGEST_FRAME + session.step:
             raise ValueError(f"{self.count} steps are longer than a frame")
-        if session.step_observers:
-            for _ in range(self.count):
-                session.world.step()
-                for observer in session.step_observers:
-                    observer(session)
-        else:
-            session.world.step(self.count)
+        impacts = session.world.store.scene.impacts
+        impacts.length = 0
+        session.world.step(self.count)
+        for observer in session.impact_observers if impacts.length else ():
+            observer(session)
         session.clock += self.count * session.step
         session.game.time = session.clock / 1e6
 
@@ -111,7 +109,7 @@ class Session(FrameLoop[Player]):
         self.game, self.settings = game, settings
         self.observers: list[Observer] = []  # called after each frame, before the next begins
         self.late_observers: list[Observer] = []  # these may be called once its readings have gone
-        self.step_observers: list[Observer] = []  # and these after each step within a frame
+        self.impact_observers: list[Observer] = []  # called when `scene.impacts` has new rows
         self.recorders: list[Callable[[Input], None]] = []
         self.resources = contextlib.ExitStack()  # closed with the session
         for player in players:

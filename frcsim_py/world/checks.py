@@ -66,6 +66,9 @@ def vector(value: Any, place: str) -> Vector:
     """Three numbers, or a wpimath `Translation3d`."""
     if hasattr(value, "z"):
         value = (value.x, value.y, value.z)
+    is_plain = type(value) is tuple and [type(each) for each in value[:4]] == [float] * 3
+    if is_plain and math.isfinite(value[0] + value[1] + value[2]):  # Most are, and numpy is slow.
+        return cast(Vector, value)
     return cast(Vector, tuple(numbers(value, (3,), place).tolist()))
 
 

@@ -55,7 +55,7 @@ class Robot:
         self._clock, self._origin = session.clock, session.origin
         self.distance = 0.0  # m along its path, not counting being placed
         self.greatest_tilt = 0.0  # rad from upright
-        session.observers.append(self._observe)
+        session.late_observers.append(self._observe)
 
     def __repr__(self) -> str:
         return "match.robot"

@@ -59,7 +59,7 @@ class Motion:
         self._clock, self._x, self._y = session.clock, 0.0, 0.0
         self._heading = self._body.turned[2]
         self.distance = self.turn = 0.0  # m and rad
-        session.observers.append(self._observe)
+        session.late_observers.append(self._observe)
 
     def _observe(self, session: Session) -> None:
         seconds, self._clock = (session.clock - self._clock) / 1e6, session.clock
@@ -102,7 +102,7 @@ def _play(match: Match, job: dict[str, Any], result: dict[str, Any]) -> None:
             pose = robot.pose
             path.append([round(pose.x, 3), round(pose.y, 3)])
 
-    session.observers.append(trace)
+    session.late_observers.append(trace)
     match.autonomous(job["seconds"])
     pose = robot.pose
     result |= {

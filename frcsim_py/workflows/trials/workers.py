@@ -68,7 +68,7 @@ class Workers:
         return self._pool.schedule(_run_in_worker, [json.dumps(job)])
 
     def close(self) -> None:
-        self._pool.stop()
+        self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
 
 
