@@ -114,6 +114,7 @@ class RobotEvents(TypedDict, total=False):
     networktables_port: int | None
     choosers: dict[str, list[str]]  # each one's options, by its table
     topics: dict[str, str]  # the type of each NetworkTables topic, by its name
+    too_much: str  # in place of those two: what NetworkTables has too much of, and the limit
     rumble: list[tuple[Finite, Finite]]  # by port: left and right, from 0 to 1
     pose_reset: PoseReset  # the first of this frame
     path_start: PathStart  # of the first path in autonomous

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from frcsim_bridge import wire
 from frcsim_bridge.hil_wire import FRAME_OPTIONS, STANDARD_PORT
 from frcsim_bridge.seasons import SEASONS, ntcore, season, spell, unwrap, view
+from frcsim_bridge.table_limits import take_value
 
 SCHEMA_PREFIX = "/.schema/"
 CHOOSER_TYPES = {each.CHOOSER_TYPE for each in SEASONS.values()}
@@ -174,9 +175,8 @@ class Tables:
         topics = map(view, self.instance.getTopics())
         return {topic.getName(): topic.getTypeString() for topic in topics}
 
-    def choosers(self) -> dict[str, list[str]]:
+    def choosers(self, types: dict[str, str]) -> dict[str, list[str]]:
         """The options of each chooser, by its table. One of the team's own making has no type."""
-        types = self.types()
 
         def is_chooser(table: str) -> bool:
             if f"{table}/.type" in types:
@@ -197,7 +197,7 @@ def _read(name: str, sources: list[_Source]) -> wire.NamedValue | None:
     for topic, subscriber in sources:
         # Most have no value, and asking whether the topic exists takes a quarter of the time.
         if topic.exists() and (current := subscriber.get().value()) is not None:
-            found = wire.encode_value(name, topic.getTypeString(), current)
+            found = take_value(name, topic.getTypeString(), current)
             if current != "":
                 break
     return found

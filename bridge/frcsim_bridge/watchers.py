@@ -8,6 +8,7 @@ from frcsim_bridge.inspection import Inspector
 from frcsim_bridge.odometry import Odometry
 from frcsim_bridge.real_robot import pretend_to_be_real
 from frcsim_bridge.rehearsal import Rehearser
+from frcsim_bridge.table_limits import list_tables
 from frcsim_bridge.tables import Tables
 
 
@@ -42,10 +43,7 @@ class Watchers:
         if len(team_simulation.silenced) > self._silenced:
             events["silenced"] = dict(team_simulation.silenced)
             self._silenced = len(events["silenced"])
-        if "list_topics" in readings.events:
-            events["topics"] = topic_types.read_as | self.tables.types()
-        if "list_choosers" in readings.events:
-            events["choosers"] = self.tables.choosers()
+        events |= list_tables(self.tables, readings.events, topic_types.read_as)
         if self.inspector is not None:
             events |= self.inspector.report(readings.events.get("inspect"))
         if self.rehearser is not None:

@@ -4,6 +4,7 @@ import time
 
 from frcsim_bridge.events import RobotEvents
 from frcsim_bridge.seasons import SEASONS, ntcore, unwrap, view
+from frcsim_bridge.table_limits import list_tables
 from frcsim_bridge.tables import Tables
 from frcsim_bridge.wire import NamedValue, Readings
 from frcsim_py.links.camera_times import on_servers_clock
@@ -35,10 +36,7 @@ class Dashboard:
         if readings.values:
             self._tables.publish(on_servers_clock(readings.values, self._tables))
             self._instance.flush()
-        if readings.events.get("list_topics"):
-            self._events["topics"] = self._tables.types()
-        if readings.events.get("list_choosers"):
-            self._events["choosers"] = self._tables.choosers()
+        self._events |= list_tables(self._tables, readings.events)
 
     def receive(self) -> tuple[RobotEvents, list[NamedValue]]:
         events, self._events = self._events, {}

@@ -1,6 +1,7 @@
 """The client of a real controller: its four topics, and what the robot's status forbids."""
 
 import socket
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,10 +10,12 @@ from frcsim_bridge.seasons import ntcore, sync, unwrap, view
 from frcsim_bridge.tables import Tables, frame_options, now
 from frcsim_py.errors import FrcsimError, RobotCodeError, SimulationError
 from frcsim_py.links.camera_times import on_servers_clock
-from frcsim_py.links.link import garbled
+from frcsim_py.links.link import garbled, too_much_in_tables
 
 LONGEST_WAIT = 0.1  # s, so that Ctrl-C is noticed
 LONGEST_REASON = 400  # characters of the robot's own words
+MOST_PER_SECOND, MOST_BYTES_PER_SECOND = 2000, 10_000_000  # A robot's loop sends 50 small frames.
+LONGEST_BURST = 5.0  # s: so much may come at once, after a delay in the network
 
 
 def _fault(status: dict[str, Any]) -> FrcsimError | None:
@@ -48,6 +51,7 @@ class HilTopics:
         for subscriber in self._subscribers:
             self._poller.addListener(subscriber, view(ntcore.EventFlags).kValueAll)
         self._closed = False
+        self._allowance, self._polled = LONGEST_BURST, time.monotonic()
 
     def connect(self, setup: str) -> None:
         """ntcore goes on trying, once a second, whenever there is no connection."""
@@ -78,6 +82,7 @@ class HilTopics:
             sync.waitForObject(self._poller.getHandle(), min(seconds, LONGEST_WAIT))
         events: list[Any] = self._poller.readQueue()
         values = [view(event.data.value) for event in events]
+        self._check_rate(values)
         try:
             for value in values:
                 if value.isString():
@@ -89,6 +94,17 @@ class HilTopics:
             return [hil_wire.unpack_commands(frame) for frame in frames]
         except wire.WireError as error:
             raise garbled(error) from None
+
+    def _check_rate(self, values: list[Any]) -> None:
+        """Each message uses up its share of a second, by the stricter of the two limits."""
+        before, self._polled = self._polled, time.monotonic()
+        self._allowance = min(self._allowance, LONGEST_BURST) + self._polled - before
+        for value in values:
+            size = len(value.getRaw() if value.isRaw() else str(value.value()))
+            self._allowance -= max(1 / MOST_PER_SECOND, size / MOST_BYTES_PER_SECOND)
+            if self._allowance < 0:
+                rate = f"{MOST_PER_SECOND:,} messages or {MOST_BYTES_PER_SECOND:,} bytes a second"
+                raise too_much_in_tables(f"over {rate} for frcsim")
 
     def close(self) -> None:
         """Handles are let go first, since ntcore gives a new instance the same ones."""

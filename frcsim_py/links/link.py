@@ -14,6 +14,12 @@ def garbled(reason: object) -> SimulationError:
     return SimulationError("link.garbled", "", cause, "See docs/protocol.md for the format.")
 
 
+def too_much_in_tables(what: str) -> SimulationError:
+    cause = f"The robot's NetworkTables has {what}."
+    cure = "Publish less, from the code and from any dashboard."
+    return SimulationError("limit.networktables", "", cause, cure)
+
+
 class Process(Protocol):
     """A robot program that frcsim started."""
 

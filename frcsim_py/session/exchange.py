@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from frcsim_bridge import wire
 from frcsim_bridge.events import RobotEvents
 from frcsim_bridge.seasons import season_of
+from frcsim_bridge.table_limits import MOST_VALUE_BYTES
 from frcsim_bridge.wire import LONGEST_FRAME
-from frcsim_py.links.link import Link, garbled
+from frcsim_py.links.link import Link, garbled, too_much_in_tables
 from frcsim_py.robot.harness import Harness
 from frcsim_py.session.driver_station import DriverStation
 
@@ -67,7 +68,11 @@ class Exchange:
             came = f"{len(commands.numbers)} commands came for {commands.time} µs"
             raise garbled(f"{came}, not {count} for {time} µs")
         self.wake_time = min(max(commands.wake_time, time + 1), time + LONGEST_FRAME)
+        if "too_much" in commands.events:
+            raise too_much_in_tables(f"{commands.events['too_much']:.200}")
         for value in commands.values:
+            if len(value.data) > MOST_VALUE_BYTES:
+                raise too_much_in_tables(f"over {MOST_VALUE_BYTES:,} bytes in {value.name:.100}")
             self.watched[value.name] = value
         return commands
 

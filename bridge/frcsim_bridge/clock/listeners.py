@@ -15,11 +15,12 @@ from frcsim_bridge.clock.scheduler import NEVER, Task, scheduler
 from frcsim_bridge.seasons import ntcore, view
 
 PATIENCE_SECONDS = 5.0  # for ntcore's thread, which only has to queue the calls
+MOST_WAITING_CALLS = 100_000  # A dashboard goes on sending while time stands still.
 
 
 class Listeners:
     def __init__(self) -> None:
-        self._calls: deque[Callable[[], object]] = deque()
+        self._calls: deque[Callable[[], object]] = deque(maxlen=MOST_WAITING_CALLS)
         self._instances: list[Any] = []
         self._count, self._is_calling = 0, False
         self._task = Task(threading.Thread(target=self._serve, name="Listeners", daemon=True))

@@ -12,6 +12,7 @@ from frcsim_bridge.adapters.base import refusal_listeners, registry
 from frcsim_bridge.adapters.wpilib.station import Station
 from frcsim_bridge.odometry import Odometry
 from frcsim_bridge.seasons import VERSION, controller, ntcore, sync, unwrap, view
+from frcsim_bridge.table_limits import list_tables
 from frcsim_bridge.tables import Tables, frame_options
 
 ARMED = "Hardware in the loop: no real motor will move. Reboot to drive the real robot."
@@ -163,10 +164,7 @@ class Exchange:
             events["wpilib"] = VERSION
         if again or self._has_made:
             self._has_made, events["devices"] = False, sorted(registry.made())
-        if again or "list_choosers" in asked:
-            events["choosers"] = self._tables.choosers()
-        if "list_topics" in asked:
-            events["topics"] = self._tables.types()
+        events |= list_tables(self._tables, asked | {"list_choosers"} if again else asked)
         self._sequence += 1
         counts = (self._lost, self._round_trip, period, interval, busy)
         header = hil_wire.CommandsHeader(

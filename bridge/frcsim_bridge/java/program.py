@@ -28,6 +28,7 @@ from frcsim_bridge.java.tables import Tables
 from frcsim_bridge.java.turns import turns
 from frcsim_bridge.java.wpilib2026 import Wpilib2026
 from frcsim_bridge.java.wpilib2027 import Wpilib2027
+from frcsim_bridge.table_limits import list_tables
 
 PHOENIX_DEVICE = "com.ctre.phoenix6.hardware.ParentDevice"
 SERVER_SECONDS = 5.0  # for NetworkTables to start
@@ -184,10 +185,7 @@ class Program:
         if len(team_simulation.silenced) > self._silenced:
             events["silenced"] = dict(team_simulation.silenced)
             self._silenced = len(events["silenced"])
-        if "list_topics" in asked:
-            events["topics"] = self._tables.read_as | self._tables.types()
-        if "list_choosers" in asked:
-            events["choosers"] = self._tables.choosers()
+        events |= list_tables(self._tables, asked, self._tables.read_as)
         if self._inspector is not None:
             events |= self._inspector.report(asked.get("inspect"))
         if self._rehearser is not None:

@@ -11,6 +11,7 @@ from frcsim_bridge.java.jvm import jvm
 from frcsim_bridge.java.wpilib2026 import Wpilib2026
 from frcsim_bridge.opmodes import OpModes
 from frcsim_bridge.seasons import OPMODE_TABLES, SEASONS
+from frcsim_bridge.table_limits import take_value
 from frcsim_bridge.tables import CHOOSER_TYPES, SCHEMA_PREFIX, SETTERS, server_port
 from frcsim_bridge.topic_types import TABLE_TYPES, TYPES
 
@@ -99,7 +100,7 @@ class Tables:
         changed = []
         for name, readings in zip(self._watched, answer, strict=True):
             if found := [each for each in readings if each[1] is not None]:
-                value = wire.encode_value(name, *min(found, key=lambda each: each[1] == ""))
+                value = take_value(name, *min(found, key=lambda each: each[1] == ""))
                 if value != self._sent.get(name):
                     changed.append(value)
                     self._sent[name] = value
@@ -109,9 +110,9 @@ class Tables:
         """The type of each topic that is published, by its name."""
         return dict(jvm.get(each(instance().getTopics(), [ITEM.getName(), ITEM.getTypeString()])))
 
-    def choosers(self) -> dict[str, list[str]]:
+    def choosers(self, types: dict[str, str]) -> dict[str, list[str]]:
         """The options of each chooser, by its table."""
-        tables = sorted(name[:-6] for name in self.types() if name.endswith("/.type"))
+        tables = sorted(name[:-6] for name in types if name.endswith("/.type"))
         kinds = jvm.get([instance().getEntry(f"{table}/.type").getString("") for table in tables])
         return {
             table: jvm.get(instance().getEntry(f"{table}/options").getStringArray([]))
