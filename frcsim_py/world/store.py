@@ -54,6 +54,7 @@ class Store:
         )  # the unplugged one
         self.body_names = ["ground"]
         self.parts: list[Part] = []
+        self.part_numbers: dict[frozenset[tuple[str, int]], int] = {}  # by each part's indices
         self.calls: list[dict[str, Any]] = []
         self.adding = False  # whether an `add_…` call is under way
         self._geometries: dict[str, dict[str, Any]] = {}
@@ -122,8 +123,7 @@ class Store:
     def plain(self, value: Any) -> Any:
         """An argument as JSON."""
         if isinstance(value, Part):  # a motor's rotor is known by its motor
-            numbers = (n for n, part in enumerate(self.parts) if part.indices == value.indices)
-            return {"part": next(numbers)}
+            return {"part": self.part_numbers[frozenset(value.indices.items())]}
         if dataclasses.is_dataclass(value):
             fields = {name: self.plain(field) for name, field in vars(value).items()}
             return {"class": type(value).__name__, **fields}
@@ -155,6 +155,7 @@ def recorded(method: Method) -> Method:
         bound.apply_defaults()
         given = {name: store.plain(value) for name, value in list(bound.arguments.items())[1:]}
         store.calls.append({"add": method.__name__.removeprefix("add_"), **given})
+        store.part_numbers.setdefault(frozenset(part.indices.items()), len(store.parts))
         store.parts.append(part)
         store.arranged = store.links_placed = False
         return part
