@@ -193,7 +193,7 @@ class Pieces:
         balls: Array = self._scene.balls.column(name)
         if not self.bodies:
             return balls
-        return np.vstack([balls, self._scene.bodies.column(name)[self._body_rows]])
+        return np.concatenate([balls, self._scene.bodies.columns[name][self._body_rows]])
 
     def positions(self) -> Array:
         """Of all, held ones too. Don't write to it."""
@@ -233,18 +233,17 @@ class Pieces:
         else:
             self.bodies[index - self.ball_count].changed("velocity")
 
+    def motion(self, index: int) -> tuple[Vector, Vector]:
+        """Its position and its velocity."""
+        row = self._row(index)
+        return row.position, row.velocity
+
     def velocity(self, index: int) -> Array:
         return np.array(self._row(index).velocity)
 
     def select(self, low: ArrayLike, high: ArrayLike, inside: bool = True) -> list[int]:
         """The free pieces whose centres are inside, or outside, a box."""
-        found = self.balls.select(low, high, inside) if self.ball_count else []
-        if self.bodies:
-            positions = self._scene.bodies.column("position")[self._body_rows]
-            within = ((positions >= np.asarray(low)) & (positions <= np.asarray(high))).all(axis=1)
-            chosen = np.flatnonzero((within == inside) & self.free[self.ball_count :])
-            found += (chosen + self.ball_count).tolist()
-        return found
+        return self.zones.select(low, high, inside)
 
     def held_by(self, holder: str) -> list[int]:
         return [index for index, each in enumerate(self.holders) if each == holder]

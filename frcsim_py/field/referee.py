@@ -41,6 +41,13 @@ class Count:
     places: tuple[Vector, ...] = ()  # of a pin's two robots, as it began
 
 
+def _are_within(robot: Contestant, other: Contestant, distance: float) -> bool:
+    """Whether their bumpers are less than this far apart, as they are if their centres are."""
+    if math.dist(robot.placement()[0], other.placement()[0]) < distance:
+        return True
+    return gap_between(robot.outline(), other.outline()) < distance
+
+
 class Referee:
     def __init__(
         self,
@@ -208,8 +215,7 @@ class Referee:
                 holds = pair in squeezed and moved[1] < STILL
                 is_over = not holds and count.paused > HELD / 2
             else:
-                apart = gap_between(robot.outline(), victim.outline())
-                holds = max(apart, *moved) < foul.distance
+                holds = max(moved) < foul.distance and _are_within(robot, victim, foul.distance)
                 is_pinned_itself = robot in pinned and any(robot is each for _, each in squeezed)
                 is_over = count.paused > foul.seconds or is_pinned_itself
             count.seconds += seconds * holds

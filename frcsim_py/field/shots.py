@@ -114,8 +114,7 @@ class Shots:
 
     def _look_at(self, shot: Shot, seconds: float) -> None:
         piece = shot.launch.piece
-        position = tuple(self.pieces.positions()[piece].tolist())
-        velocity = tuple(self.pieces.velocity(piece).tolist())
+        position, velocity = self.pieces.motion(piece)
         if not shot.has_hit:
             pull = shot.air.acceleration(shot.velocity, shot.launch.spin)
             expected = add_scaled(shot.velocity, pull, seconds - shot.seconds)

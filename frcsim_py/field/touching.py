@@ -53,16 +53,17 @@ class Touches:
         return found
 
     def of(self, robot: Contestant) -> Iterator[Touch]:
-        scene = self._scene
-        for index, other in self._partners[robot.root].items():
-            contact = scene.contacts[index]
-            (x, y, _), sign = contact.normal, 1 if contact.shape_a == other else -1
+        partners, contacts = self._partners[robot.root], self._scene.contacts.columns
+        impulses, step = self._scene.constraints.columns["impulse"], self._scene.step
+        for index, other in partners.items():
+            x, y, _ = contacts["normal"][index].tolist()
+            sign = 1 if contacts["shape_a"].item(index) == other else -1
             yield Touch(
                 self._roots.item(other),
                 self._field.fixtures.get(other),
                 (sign * x, sign * y),
-                scene.constraints[contact.constraint].impulse[0] / scene.step,
-                contact.point[2],
+                impulses.item(contacts["constraint"].item(index), 0) / step,
+                contacts["point"].item(index, 2),
             )
 
     def _in_contact(self, robot: Contestant, other: Contestant) -> bool:

@@ -28,7 +28,11 @@ class Zone(Row):
 
 class Survey(Row):
     zones: Table[Zone]
+    ball_count: int
     piece_bodies: Table[int]  # the pieces that aren't balls
+    low: Vector  # the box that `select_pieces` looks in
+    high: Vector
+    found: Table[int]  # the pieces in the box that was last looked in
     # The scene's own tables.
     balls: Table[Ball]
     bodies: Table[Body]
@@ -55,16 +59,25 @@ def _is_within(low: Vector, high: Vector, point: Vector) -> bool:
 
 
 @kernel
-def _is_occupied(survey: Survey, low: Vector, high: Vector, inside: bool) -> bool:
-    for index in range(survey.balls.length):
+def _find_pieces(survey: Survey, low: Vector, high: Vector, inside: bool) -> int:
+    """List the loose pieces whose centres are inside a box, or outside it, and count them."""
+    count = 0
+    for index in range(survey.ball_count):
         ball = survey.balls[index]
         if _is_within(low, high, ball.position) == inside and not ball.parked:
-            return True
+            survey.found[count] = index
+            count += 1
     for index in range(survey.piece_bodies.length):
         body = survey.bodies[survey.piece_bodies[index]]
         if _is_within(low, high, body.position) == inside and not body.parked:
-            return True
-    return False
+            survey.found[count] = survey.ball_count + index
+            count += 1
+    return count
+
+
+@kernel
+def select_pieces(survey: Survey, inside: int) -> int:
+    return _find_pieces(survey, survey.low, survey.high, inside != 0)
 
 
 @kernel
@@ -73,11 +86,12 @@ def survey_zones(survey: Survey, _: int) -> int:
         zone = survey.zones[index]
         if zone.body != NONE:
             _follow(zone, survey.bodies[zone.body])
-        zone.occupied = _is_occupied(survey, zone.low, zone.high, zone.inside)
+        zone.occupied = _find_pieces(survey, zone.low, zone.high, zone.inside) > 0
     return 0
 
 
 compiled_survey = Program(survey_zones, Survey)
+compiled_piece_selection = Program(select_pieces, Survey)
 
 
 class Zones:
@@ -89,7 +103,9 @@ class Zones:
         tables.share(survey, "bodies", scene.bodies)
         for body in piece_bodies:
             survey.piece_bodies.append(body)
-        self._zones = survey.zones
+        survey.ball_count = scene.balls.length
+        survey.found.reserve(survey.ball_count + len(piece_bodies))
+        self._zones, self._found = survey.zones, survey.found.data
         self.may_have_piece: list[bool] = []  # false where no loose piece has its centre
 
     def add_fixed(self, low: ArrayLike, high: ArrayLike, inside: bool = True) -> int:
@@ -99,6 +115,11 @@ class Zones:
     def add_moving(self, body: int, middle: Vector, half: Sequence[float]) -> int:
         self.may_have_piece.append(True)
         return self._zones.append(body=body, middle=middle, half=[x + MARGIN for x in half])
+
+    def select(self, low: ArrayLike, high: ArrayLike, inside: bool) -> list[int]:
+        self._survey.low, self._survey.high = low, high  # type: ignore[assignment]
+        found: list[int] = self._found[: compiled_piece_selection(self._survey, inside)].tolist()
+        return found
 
     def survey(self) -> None:
         """Call it whenever the world has moved."""

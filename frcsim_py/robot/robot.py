@@ -11,6 +11,7 @@ from frcsim_py.field.outlines import rectangle
 from frcsim_py.field.shots import Shot
 from frcsim_py.notation.section import Problem, in_file, with_doubts
 from frcsim_py.physics.algebra import (
+    NO_ROTATION,
     ZERO,
     Quaternion,
     Vector,
@@ -20,6 +21,7 @@ from frcsim_py.physics.algebra import (
     subtract,
     transform_back,
 )
+from frcsim_py.physics.euler import yaw_of
 from frcsim_py.robot.assembly import Assembly, Base
 from frcsim_py.robot.cameras.camera import MountedCamera
 from frcsim_py.robot.cameras.rangefinder import RangefinderPort
@@ -81,6 +83,7 @@ class Robot:
             if isinstance(link := assembly.mechanisms[item.name].body, parts.Link)
         }
         self._bodies, self.root = world.store.scene.bodies, base.body.indices["bodies"]
+        self._placed_for, self._placement = b"", (ZERO, NO_ROTATION)
         for number, climber in enumerate(model.climber, 1):
             climber.build(assembly, f"climber[{number}]")
         self.hopper = Load(model.hopper or Hopper(), assembly)
@@ -221,10 +224,14 @@ class Robot:
         )
 
     def placement(self) -> tuple[Vector, Quaternion]:
+        """Many parts ask for it in each frame, so it is worked out only if the robot has moved."""
         columns = self._bodies.columns
-        orientation = columns["orientation"][self.root].tolist()
-        position = columns["position"][self.root].tolist()
-        return subtract(position, rotate(orientation, self.center_of_mass)), orientation
+        position, orientation = columns["position"][self.root], columns["orientation"][self.root]
+        if (state := position.tobytes() + orientation.tobytes()) != self._placed_for:
+            turn = tuple(orientation.tolist())
+            self._placement = subtract(position.tolist(), rotate(turn, self.center_of_mass)), turn
+            self._placed_for = state
+        return self._placement
 
     def check_place(self, pose: Vector, place: str) -> None:
         """Refuse an x, y and yaw at which it doesn't fit. `place` is for the message."""
@@ -245,7 +252,7 @@ class Robot:
     def planar_pose(self) -> Vector:
         """x, y and yaw."""
         (x, y, _), orientation = self.placement()
-        return x, y, to_euler(orientation)[2]
+        return x, y, yaw_of(orientation)
 
     def move_to(self, start: Vector) -> None:
         """Pick the robot up and put it down at x, y and yaw, without its gyro noticing."""

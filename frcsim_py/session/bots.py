@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from frcsim_bridge.wire import Commands, DeviceSpec, Readings
 from frcsim_py.links.link import Link
 from frcsim_py.physics.algebra import rotate
+from frcsim_py.physics.euler import yaw_of
 from frcsim_py.robot.generic import CORNERS, generic_swerve
 from frcsim_py.robot.model import Model
-from frcsim_py.world.geometry import to_euler, wrap_angle
+from frcsim_py.world.geometry import wrap_angle
 
 SIZE = (0.85, 0.85, 0.5)
 PERIOD = 20_000  # µs
@@ -54,7 +55,7 @@ class BotLink(Link):
     @staticmethod
     def _yaw(readings: Readings) -> float:
         w, x, y, z = readings.pose[3:]
-        return to_euler((w, x, y, z))[2]
+        return yaw_of((w, x, y, z))
 
     def send(self, readings: Readings) -> None:
         self.readings = readings

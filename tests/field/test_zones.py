@@ -1,4 +1,4 @@
-"""The compiled survey may only skip zones in which `Pieces.select` would find nothing."""
+"""The compiled survey of zones and selection, against looking at every piece with numpy."""
 
 import numpy as np
 import pytest
@@ -23,6 +23,9 @@ def test_survey_agrees_with_looking_at_every_piece(field):
         half = chance.uniform(0.01, 0.2, 3)
         inside = (np.abs(loose - middle) <= half).all(axis=1)
         expected[zones.add_fixed(middle - half, middle + half)] = inside.any()
+        numbers = np.flatnonzero(pieces.free)
+        assert pieces.select(middle - half, middle + half) == numbers[inside].tolist()
+        assert pieces.select(middle - half, middle + half, False) == numbers[~inside].tolist()
         moving = zones.add_moving(body.indices["bodies"], turn.inv().apply(middle - position), half)
         inside = (np.abs(loose - middle) <= np.abs(turn.as_matrix()) @ half).all(axis=1)
         expected[moving] = inside.any()

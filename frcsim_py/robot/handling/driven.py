@@ -1,8 +1,7 @@
 """Naming the mechanisms that handle pieces, and reading their motion."""
 
+import math
 from typing import Annotated, ClassVar
-
-import numpy as np
 
 from frcsim_py.errors import suggest
 from frcsim_py.notation import units
@@ -11,6 +10,7 @@ from frcsim_py.notation.usual import Usual
 from frcsim_py.physics.algebra import Vector, add, cross, subtract, transform
 from frcsim_py.robot.assembly import Assembly, Base
 from frcsim_py.world import parts
+from frcsim_py.world.arithmetic import total
 
 
 def find_base(assembly: Assembly, name: str, key: str) -> Base:
@@ -62,6 +62,11 @@ class Roller(Section):
 class Surface:
     def __init__(self, link: parts.Link, radius: float) -> None:
         self.link, self.joint, self.radius = link, link.row("joints"), radius
+        self._motors = [  # each with the way that it turns the surface
+            (motor, math.copysign(1.0, motor.ratio * radius))
+            for motor in link.store.scene.motors
+            if motor.joint == link.indices["joints"]
+        ]
 
     @property
     def speed(self) -> float:
@@ -70,7 +75,5 @@ class Surface:
 
     def drive(self) -> float:
         """Its motors' duty, positive when they drive it to do its job."""
-        motors = self.link.store.scene.motors
-        own = motors.column("joint") == self.link.indices["joints"]
-        duties = motors.column("applied_duty") * np.sign(motors.column("ratio") * self.radius)
-        return float(duties[own].mean()) if own.any() else 0.0
+        duties = [motor.applied_duty * sign for motor, sign in self._motors]
+        return total(duties) / len(duties) if duties else 0.0
