@@ -3,6 +3,7 @@
 from frcsim_py.physics.algebra import Z
 from frcsim_py.physics.balls.pairs import BATCH, WINDOW
 from frcsim_py.physics.collision.manifold import POLYGON_ROOM
+from frcsim_py.physics.elementary import total
 from frcsim_py.physics.scene import CYLINDER, DYNAMIC, NONE, PLANE, WHEEL, BallKind, Scene
 
 
@@ -11,7 +12,7 @@ def weigh(scene: Scene, index: int) -> None:
     tree = scene.trees[index]
     root = scene.bodies[tree.root]
     links = range(tree.first_link, tree.first_link + tree.link_count)
-    link_mass = sum(scene.bodies[scene.links[link]].mass for link in links)
+    link_mass = total(scene.bodies[scene.links[link]].mass for link in links)
     moment = root.inertia[0][0]
     root.inverse_mass = 0.0 if root.kinematic else 1.0 / (root.mass + link_mass)
     tree.has_mass_on_links = link_mass > 0

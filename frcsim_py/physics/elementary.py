@@ -6,7 +6,11 @@ brings its argument near zero and sums a Taylor series there. None raises: as in
 result that doesn't exist is NaN, and one that is too large is infinite.
 """
 
+import functools
 import math
+import operator
+from collections.abc import Iterable
+from typing import Any
 
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.registry import PLATFORM_MATH
@@ -35,6 +39,11 @@ COSINE = tuple((-1) ** n / math.factorial(2 * n) for n in range(8, 0, -1))
 ARCTANGENT = tuple((-1) ** n / (2 * n + 1) for n in range(8, 0, -1))
 EXPONENTIAL = tuple(1 / math.factorial(n) for n in range(13, 1, -1))
 LOGARITHM = tuple(2 / (2 * n + 1) for n in range(12, 0, -1))
+
+
+def total(values: Iterable[Any]) -> Any:
+    """Added from the left, as `sum` did until Python 3.12."""
+    return sum(values) if PLATFORM_MATH.value else functools.reduce(operator.add, values, 0)
 
 
 @kernel

@@ -1,22 +1,20 @@
 """Sums, products and random errors with the same bits on every computer.
 
 Whatever can change the world uses these and `physics/elementary.py`, so that a recording replays
-anywhere. numpy's `@` adds in an order that suits the processor, `**` is the platform's own, and
-Python's `sum` rounds in another way since 3.12.
+anywhere. numpy's `@` adds in an order that suits the processor, and `**` is the platform's own.
 """
 
 import contextlib
-import functools
 import math
-import operator
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from frcsim_py.physics import elementary
+from frcsim_py.physics.elementary import total as total
 from frcsim_py.physics.registry import PLATFORM_MATH
 
 Number = TypeVar("Number", float, NDArray[np.float64])
@@ -34,10 +32,6 @@ def platform_math() -> Iterator[None]:
 
 def square(value: Number) -> Number:
     return value**2 if PLATFORM_MATH.value else value * value
-
-
-def total(values: Iterable[Any]) -> Any:
-    return sum(values) if PLATFORM_MATH.value else functools.reduce(operator.add, values, 0)
 
 
 def matmul(left: ArrayLike, right: ArrayLike) -> Any:

@@ -85,12 +85,17 @@ FROM_THE_PLATFORM = {
 BANNED = {f"{owner}.{each}" for owner, names in FROM_THE_PLATFORM.items() for each in names.split()}
 
 
-def platform_calls(source):
+# These add only points and counts, which `sum` doesn't round.
+WHOLE_SUMS = {"bonuses", "derivative", "format", "rebuilt", "referee", "rules", "stages"}
+
+
+def platform_calls(source, may_sum=False):
     for node in ast.walk(ast.parse(source)):
         operation = getattr(node, "op", None)
         base = ast.unparse(node.left) if isinstance(node, ast.BinOp) else ""
         if (
             isinstance(operation, ast.MatMult)
+            or (isinstance(node, ast.Name) and node.id == "sum" and not may_sum)
             or (
                 isinstance(operation, ast.Pow) and base not in ("2", "2.0", "10")
             )  # These are exact.
@@ -104,10 +109,14 @@ def platform_calls(source):
 
 
 def test_nothing_that_a_replay_runs_uses_the_platforms_arithmetic():
-    sample = "from math import exp\na = math.sin(b) ** 2 + np.linalg.norm(c @ d) + 2**8"
-    assert len(list(platform_calls(sample))) == 5
+    sample = "from math import exp\na = math.sin(b) ** 2 + np.linalg.norm(c @ d) + sum(e) + 2**8"
+    assert len(list(platform_calls(sample))) == 6
     paths = {path for pattern in REPLAYED for path in SOURCE.glob(f"{pattern}.py")}
     paths -= {Path(elementary.__file__), Path(arithmetic.__file__), *SOURCE.glob("robot/cameras/*")}
     paths -= set(SOURCE.glob("physics/translation/complex_numbers.py"))  # for derivatives alone
-    found = [f"{path}:{call}" for path in paths for call in platform_calls(path.read_text("utf-8"))]
+    found = [
+        f"{path}:{call}"
+        for path in paths
+        for call in platform_calls(path.read_text("utf-8"), path.stem in WHOLE_SUMS)
+    ]
     assert len(paths) > 100 and not found, "Use physics/elementary.py or world/arithmetic.py."
