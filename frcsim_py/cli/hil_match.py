@@ -1,11 +1,10 @@
 """A match with hardware in the loop, in which the simulator only follows."""
 
-import signal
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from frcsim_bridge.wire import Mode
+from frcsim_py.cli.interrupts import deferring_ctrl_c
 from frcsim_py.cli.match import Match
 from frcsim_py.cli.terminal import note
 from frcsim_py.session.session import Session
@@ -30,10 +29,8 @@ class Following(Match):
             if self.alliance() not in (None, session.settings.alliance):
                 raise OtherAlliance
 
-    def _play_periods(self, session: Session, schedule: list[tuple[Mode, float]]) -> None:
+    def _play_periods(self, session: Session, schedule: list[tuple[Mode, float]]) -> bool:
         note("The robot is in the loop. Enable it from the Driver Station; Ctrl-C ends the run.")
-        stop = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):  # between frames, so a recording is whole
-            before = signal.signal(number, lambda *_: stop.set())
-            session.resources.callback(signal.signal, number, before)
-        session.advance(sum(seconds for _, seconds in schedule), stop.is_set)
+        with deferring_ctrl_c() as is_stopped:
+            session.advance(sum(seconds for _, seconds in schedule), is_stopped)
+        return False  # Ctrl-C is how such a run usually ends.

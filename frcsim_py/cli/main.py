@@ -108,8 +108,9 @@ def main() -> None:
     for ending in (signal.SIGINT, signal.SIGTERM):  # both end it in good order, from any parent
         signal.signal(ending, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a Windows pipe can't encode θ
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would give a pipe or a file its old code page, which lacks θ and most names.
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="frcsim")
     except Exception as error:

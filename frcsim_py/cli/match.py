@@ -10,6 +10,7 @@ from typing import Any
 from rich.progress import BarColumn
 
 from frcsim_bridge.wire import Mode
+from frcsim_py.cli.interrupts import deferring_ctrl_c
 from frcsim_py.cli.progress import description, new_bar
 from frcsim_py.cli.summary import print_summary
 from frcsim_py.cli.terminal import note, say
@@ -77,13 +78,18 @@ class Match:
     def _boot(self, session: Session) -> None:
         session.boot()
 
-    def _play_periods(self, session: Session, schedule: list[tuple[Mode, float]]) -> None:
+    def _play_periods(self, session: Session, schedule: list[tuple[Mode, float]]) -> bool:
+        """Returns whether Ctrl-C cut them short."""
         station = session.players[0].station
         joysticks = station.from_codes_numbers(self.joysticks, "--button")
-        for mode, seconds in schedule:
-            if mode == Mode.TELEOP:
-                station.hold(joysticks)
-            session.play(mode, seconds)
+        with deferring_ctrl_c() as is_stopped:
+            for mode, seconds in schedule:
+                if mode == Mode.TELEOP:
+                    station.hold(joysticks)
+                session.play(mode, seconds, is_stopped)
+                if is_stopped():
+                    break
+        return is_stopped()
 
     def play(self, session: Session) -> dict[str, Any]:
         player = session.players[0]
@@ -113,8 +119,13 @@ class Match:
                 session.observers.append(lambda _: pacer.wait(session.clock / 1e6))
             elif not follows_wall_clock(session):
                 arrange_cores(session)
-            self._play_periods(session, schedule)
+            is_cut_short = self._play_periods(session, schedule)
         summary = summarize(session)
+        if is_cut_short:
+            summary["warnings"].append(
+                f"[run.stopped] It was stopped after {session.time:.2f} s, so this is the result "
+                "so far. Let it run to its end for the whole result."
+            )
         for warning in summary["warnings"]:
             if warning not in early_warnings:
                 note(f"warning: {warning}")
@@ -124,4 +135,6 @@ class Match:
             say(json.dumps(summary))
         else:
             print_summary(summary)
+        if is_cut_short:
+            raise KeyboardInterrupt
         return summary

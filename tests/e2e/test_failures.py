@@ -107,7 +107,10 @@ def test_ending_the_simulator_leaves_no_process_or_folder(tmp_path, ending, stuc
         addresses = [entry.laddr for entry in sockets if entry.status == psutil.CONN_LISTEN]
         assert [address.ip for address in addresses] == ["127.0.0.1"]  # for NetworkTables
         simulator.send_signal(ending)
-        assert "Traceback" not in simulator.communicate(timeout=30)[1]
+        output, errors = simulator.communicate(timeout=30)
+    assert "Traceback" not in errors
+    has_summary = "State hash" in output and "[run.stopped]" in errors
+    assert has_summary == (not stuck and ending != signal.SIGKILL)
     _, alive = psutil.wait_procs([robot], timeout=5)  # short of the watchdog, so it isn't that
     assert not alive or robot.status() == psutil.STATUS_ZOMBIE
     wait_for(lambda: not supervisor.is_running() or supervisor.status() == psutil.STATUS_ZOMBIE)

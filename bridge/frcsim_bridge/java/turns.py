@@ -30,12 +30,12 @@ class _Turn:
     """A JVM loads and compiles as it goes, so on a busy computer an honest turn can be long."""
 
     def __init__(self) -> None:
-        self.began = self.ran_at = time.monotonic()
+        self.began = self.ran_at = time.perf_counter()
         self._used_before: float | None = None
 
     def length(self) -> float:
         """In seconds of the JVM's processor time, or of real time while nothing runs."""
-        now = time.monotonic()
+        now = time.perf_counter()
         if now < self.began + 0.5:
             return now - self.began
         used = sum(psutil.Process(jvm.process.pid).cpu_times()[:2])
@@ -122,12 +122,16 @@ class Turns:
         main, timer = jvm.threads[0], _Turn()
         main_took = 0.0  # Another thread's time counts from the end of the main thread's.
         while True:
-            look_at = time.monotonic() + LOOK_SECONDS
-            while turn not in jvm.waiting and time.monotonic() < look_at:
+            look_at = time.perf_counter() + LOOK_SECONDS
+            while turn not in jvm.waiting and time.perf_counter() < look_at:
                 jvm.serve(LOOK_SECONDS)
-            if turn is main and turn not in jvm.waiting and time.monotonic() < timer.ran_at + 0.02:
+            if (
+                turn is main
+                and turn not in jvm.waiting
+                and time.perf_counter() < timer.ran_at + 0.02
+            ):
                 continue  # The main thread seldom blocks, and a look would slow it.
-            running, now = self._running(turn), time.monotonic()
+            running, now = self._running(turn), time.perf_counter()
             timer.ran_at = now if running else timer.ran_at
             is_anything_due = any(wait.due < NEVER for wait in jvm.waiting.values())
             is_main_held = is_anything_due and now > timer.ran_at + BLOCKED_SECONDS

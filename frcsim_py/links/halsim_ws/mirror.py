@@ -50,7 +50,7 @@ class Rivalry:
         is_ours = bool(ours) and min(ours) - ROUNDING < value < max(ours) + ROUNDING
         if value != self._stray and not is_ours:
             self._stray = value
-            self._times.append(now := time.monotonic())
+            self._times.append(now := time.perf_counter())
             if len(self._times) == STEADY_WRITES and now - self._times[0] < STEADY_SECONDS:
                 self.found = True
 
@@ -126,10 +126,10 @@ class Channel:
     def is_behind(self) -> bool:
         """Whether the program has yet to take in what we sent. More would only add to the delay."""
         backlog = max((len(self._unechoed.get(key, ())) for key in self.unsent), default=0)
-        return backlog >= MOST_UNDER_WAY and time.monotonic() - self._sent_at < ECHO_SECONDS
+        return backlog >= MOST_UNDER_WAY and time.perf_counter() - self._sent_at < ECHO_SECONDS
 
     def take_unsent(self) -> dict[str, Any]:
-        data, self.unsent, self._sent_at = self.unsent, {}, time.monotonic()
+        data, self.unsent, self._sent_at = self.unsent, {}, time.perf_counter()
         self._latest |= data
         for key, value in data.items():
             if isinstance(value, int | float) and key in self.values:
