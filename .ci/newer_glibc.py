@@ -35,7 +35,8 @@ def debian_mirror() -> "str | None":
     return next(iter(mirrors), None)
 
 
-def _unpack(root: Path) -> None:
+def unpack(root: Path, *others: str) -> tuple[Path, Path]:
+    """With these other packages of that release. It returns the loader and its folder."""
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "sources.list").write_text(
             f"deb [signed-by={KEYRING}] {debian_mirror()} {RELEASE} main\n"
@@ -52,16 +53,16 @@ def _unpack(root: Path) -> None:
         }
         apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
         subprocess.run([*apt, "update"], check=True)
-        subprocess.run([*apt, "download", *PACKAGES], cwd=scratch, check=True)
+        subprocess.run([*apt, "download", *PACKAGES, *others], cwd=scratch, check=True)
         for package in Path(scratch).glob("*.deb"):
             subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
+    libraries = next(root.glob("usr/lib/*/libc.so.6")).parent
+    return next(libraries.glob("ld-linux*")), libraries
 
 
 def provide(environment: Path) -> None:
-    root, python = environment / "glibc", environment / "bin" / "python"
-    _unpack(root)
-    libraries = next(root.glob("usr/lib/*/libc.so.6")).parent
-    loader = next(libraries.glob("ld-linux*"))
+    python = environment / "bin" / "python"
+    loader, libraries = unpack(environment / "glibc")
     # Python finds its environment by the name that it was started under.
     words = [loader, "--library-path", libraries, "--argv0", python, Path(sys.executable).resolve()]
     for link in python.parent.glob("python*"):

@@ -101,7 +101,9 @@ def main(command: str = "--help", *arguments: str) -> None:
     elif command == "test":
         workers = min(cores() + 1, MOST_WORKERS)  # one more, since tests also wait
         call(PYTHON, "tests/precompile.py")
-        call(*pytest, "-n", workers, "--dist=worksteal", "-m", "not wall_clock and not slow")
+        call(
+            *pytest, "-n", workers, "--dist=worksteal", "-m", "not (wall_clock or slow or windows)"
+        )
     elif command == "lint":
         call(PROGRAMS / "ruff", "check", ".", ".ci")
         call(PROGRAMS / "ruff", "format", "--check", ".", ".ci")

@@ -145,8 +145,8 @@ def started(*arguments):
             process.kill()
 
 
-def wait_for(condition, what=""):
-    deadline = time.monotonic() + PATIENCE
+def wait_for(condition, what="", patience=PATIENCE):
+    deadline = time.monotonic() + patience
     while not (result := condition()):
         assert time.monotonic() < deadline, f"It never happened: {what or condition.__code__}"
         time.sleep(0.005)
