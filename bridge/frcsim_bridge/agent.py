@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from frcsim_bridge import clock, error_reports, exits, team_code, wire, workspace
+from frcsim_bridge.adapters.base import registry
 from frcsim_bridge.adapters.simulated.hardware import Hardware
 from frcsim_bridge.clock.main_loop import progress
 from frcsim_bridge.clock.scheduler import scheduler
@@ -40,7 +41,7 @@ class Agent:
         self._other_warnings: list[str] = []
         self._warnings: list[str] = []
         self._write(first)
-        clock.install(self.exchange)
+        clock.install(self.exchange, registry)
         error_reports.install()
 
     def _write(self, readings: wire.Readings) -> None:

@@ -34,6 +34,13 @@ def _status(thread: Path) -> list[str]:
     return (thread / "stat").read_text().rpartition(")")[2].split()
 
 
+def _keep_to(process: int, cores: set[int]) -> None:
+    if sys.platform == "linux":
+        for thread in _threads(process):
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(int(thread.name), cores)
+
+
 def _quota() -> float:
     """How many cores' worth of time a container allows."""
     try:
@@ -96,10 +103,8 @@ class _LinuxCores:
 
     def _confine(self, cores: set[int]) -> None:
         self.is_confined = cores != self.all_cores
-        if sys.platform == "linux":
-            for thread in (each for process in self.processes for each in _threads(process)):
-                with contextlib.suppress(OSError):
-                    os.sched_setaffinity(int(thread.name), cores)
+        for process in self.processes:
+            _keep_to(process, cores)
 
     def _free_cores(self) -> float:
         threads = [each for process in self.processes for each in _threads(process)]
@@ -116,8 +121,11 @@ class _LinuxCores:
                 return
             has_two = any(self._free_cores() >= 2 for _ in range(2))  # A thread may be passing.
             self.link.set_polling(has_two)
-            if not has_two:
-                self._confine({int(_status(Path("/proc/thread-self"))[36])})  # the current core
+            here = {int(_status(Path("/proc/thread-self"))[36])}  # the current core
+            if has_two:  # A thread of the robot's that woke here would wait behind our polling.
+                _keep_to(self.processes[1], self.all_cores - here)
+            else:
+                self._confine(here)
 
 
 def arrange_cores(session: Session) -> None:

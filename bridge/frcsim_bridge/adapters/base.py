@@ -24,7 +24,6 @@ registry = Registry()
 refusal_listeners: list[Callable[[str], None]] = []
 # By the real object. Each reading looks here, and a WeakKeyDictionary would take twice as long.
 _adapters: dict[ref[Any], Any] = {}
-getters: set[Method] = set()  # those that answer for a real class; each calls `registry.on_read`
 
 
 def adapter_of(real: Any) -> Any:
@@ -205,7 +204,7 @@ def _reading(original: Method, ours: Method) -> Method:
             return original(real, *arguments, **keywords)
         return ours(adapter, *arguments, **keywords) if arguments or keywords else ours(adapter)
 
-    getters.add(call)
+    registry.getters.add(call)
     return call
 
 

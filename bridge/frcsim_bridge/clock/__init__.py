@@ -16,6 +16,7 @@ from frcsim_bridge.clock import (
     threads,
 )
 from frcsim_bridge.clock.scheduler import Exchange, scheduler
+from frcsim_bridge.models.registry import Registry
 from frcsim_bridge.seasons import timing
 
 
@@ -24,7 +25,7 @@ def stop() -> None:
     timing.stop_clock()
 
 
-def install(exchange: Exchange) -> None:
+def install(exchange: Exchange, registry: Registry) -> None:
     """Put this thread, and all that it starts, on simulated time.
 
     This comes after the devices' patches, so that it counts the reads of their sensors.
@@ -32,5 +33,6 @@ def install(exchange: Exchange) -> None:
     scheduler.start(exchange)
     for part in (python_time, locks, threads, sockets, event_loops):
         part.install()
-    for part in (main_loop, alarms, notifier, listeners, polling):
+    for part in (main_loop, alarms, notifier, listeners):
         part.install()
+    polling.install(registry)

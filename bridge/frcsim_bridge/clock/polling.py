@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from frcsim_bridge import patching
-from frcsim_bridge.adapters.base import getters, registry
 from frcsim_bridge.clock.scheduler import scheduler
+from frcsim_bridge.models.registry import Registry
 from frcsim_bridge.seasons import ntcore, unwrap, wpilib
 
 # The classes whose readings change with time, and their methods that give a reading.
@@ -51,13 +51,13 @@ def _counted(function: Callable[..., Any]) -> Callable[..., Any]:
     return read
 
 
-def _count_sensors(library: Any) -> None:
+def _count_sensors(registry: Registry, library: Any) -> None:
     kinds = {item for item in vars(library).values() if isinstance(item, type)}
     for kind in {base for each in kinds for base in each.__mro__ if SENSORS.match(base.__name__)}:
         for name, member in list(vars(kind).items()):
             if not READINGS.match(name) or not inspect.isroutine(member):
                 continue
-            if inspect.isfunction(member) and member in getters:
+            if inspect.isfunction(member) and member in registry.getters:
                 continue  # It counts itself.
             if isinstance(member, staticmethod):
                 setattr(kind, name, staticmethod(_counted(member.__func__)))
@@ -79,12 +79,12 @@ def _count_signals(phoenix: Any) -> None:
         patching.instead(phoenix.BaseStatusSignal, method, _refresh)
 
 
-def install() -> None:
+def install(registry: Registry) -> None:
     registry.on_read = functools.partial(scheduler.count_read, False, 2)
     for module in (wpilib, ntcore):
-        _count_sensors(unwrap(module))
+        _count_sensors(registry, unwrap(module))
     for library in ("rev", "navx", "phoenix5", "phoenix5.sensors"):
-        patching.after_import(library, _count_sensors)
+        patching.after_import(library, functools.partial(_count_sensors, registry))
     patching.after_import("phoenix6", _count_signals)
     for kind, name in ((threading.Event, "is_set"), (threading.Thread, "is_alive")):
         patching.replace(kind, name, _counted(getattr(kind, name)))

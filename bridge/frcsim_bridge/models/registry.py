@@ -57,6 +57,7 @@ class Registry:
         self.now = 0.0  # s of simulated time; unlike a frame's time, it never starts again
         self.on_making: Callable[[], None] = lambda: None  # the code may have made a device
         self.on_read: Callable[[], None] = lambda: None  # the code is taking a reading
+        self.getters: set[Callable[..., Any]] = set()  # the libraries' methods that call that
         self.before_commands: list[Callable[[], None]] = []
         self.unsent: list[str] = []  # the devices whose settings have changed
         self.not_finite: dict[str, float] = {}  # by device: such a command since the last frame

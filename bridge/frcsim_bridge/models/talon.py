@@ -282,7 +282,7 @@ class Talon(CtreDevice):
         inputs = (
             (_fields_in_settings(request, kind), followed, self.is_enabled),
             (sensor.sign, sensor.zero, self.feedback.period, self.to_average),
-            self._wired and [self.is_pressed(limit) for limit in self._wired if limit.is_sensor],
+            [limit for limit in self._pressed() if limit.is_sensor] if self._wired else [],
         )
         if inputs != self._sent:
             self._sent = inputs
