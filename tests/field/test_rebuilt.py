@@ -242,3 +242,6 @@ def test_robot_moved_into_the_pile_gets_room():
     robot.move_to((8.27, 3, 0.7))
     arena.run(2)
     assert robot.placement()[0] == pytest.approx((8.27, 3, 0), abs=0.005)
+    robot.chassis.velocity = (2 * np.cos(0.7), 2 * np.sin(0.7), 0)  # It is free to roll on.
+    arena.run(0.2)
+    assert robot.placement()[0][0] > 8.4

@@ -58,6 +58,9 @@ def test_box_holds_on_a_slope_only_inside_the_cone(friction, slides):
     body = add(world, SHAPES["box"], (0, 0, 0.1), friction=friction)
     world.step(400)
     assert body.velocity[0] == pytest.approx(2 * 0.02 * G if slides else 0, abs=2e-3)
+    before, world.gravity = body.velocity[0], np.array([0.6, 0, -1]) * G  # outside both cones
+    world.step(200)
+    assert body.velocity[0] - before == pytest.approx((0.6 - friction) * G, abs=2e-3)
 
 
 @pytest.mark.parametrize("ground", GROUNDS)

@@ -82,7 +82,7 @@ def test_agrees_with_central_differences(name, field, steps, within):
             world.step(steps)
             ends.append(np.hstack([getattr(part, key) for part, key in outputs_of(world)]))
         columns.append((ends[0] - ends[1]) / (2 * delta))
-    assert np.abs(exact).max() > 0
+    assert np.abs(exact).max() > 0 and np.abs(world["top"].position - (1, 2, 3)).max() > 0.005
     error = np.abs(exact - np.transpose(columns)).max() / max(1, np.abs(exact).max())
     within("Derivative against central differences", error, 1e-6)
 

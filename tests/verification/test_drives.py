@@ -67,6 +67,9 @@ def test_robot_starts_at_rest_on_the_floor():
         rig.run(1)
         assert rig.robot.placement()[0] == pytest.approx((3, 2, 0), abs=2e-5)
         assert rotation_of(rig.robot.chassis).as_rotvec() == pytest.approx((0, 0, 1), abs=1e-5)
+        rig.robot.chassis.position += (0, 0, 0.01)  # It comes back to the same height.
+        rig.run(1)
+        assert rig.robot.placement()[0][2] == pytest.approx(0, abs=2e-5)
 
 
 def test_drop_centre_rocks_back_by_its_drop_and_turns_more_easily():
@@ -184,3 +187,6 @@ def test_robot_parks_on_a_slope_and_its_gyro_feels_the_tilt():
     assert rig.robot.placement()[0] == pytest.approx(before, abs=1e-4)
     felt = [rig.read("adis16470:0")[f"acceleration_{axis}"] for axis in "xyz"]
     assert felt == pytest.approx(-rig.world.gravity, abs=0.02)
+    rig.world.gravity = (-G * math.sin(4 * slope), 0, -G * math.cos(4 * slope))  # too steep
+    rig.run(1)
+    assert rig.robot.placement()[0][0] < before[0] - 0.5

@@ -135,6 +135,9 @@ def test_friction_holds_an_arm_only_above_its_weight(friction, holds):
     rig = rig_with(arm)
     rig.run(2)
     assert (abs(rig.mechanisms["it"].coordinate) < 0.01) == holds
+    rig.world.gravity = (0, 0, -1.04 * G)  # Now its weight is above both.
+    rig.run(2)
+    assert abs(rig.mechanisms["it"].coordinate) > 0.01
 
 
 def test_spring_rests_where_it_balances_gravity():
@@ -205,6 +208,9 @@ def test_cylinder_lifts_up_to_pressure_times_area(mass, lifts):
     assert link.speed == pytest.approx(max(0, 1 - mass * G / force), abs=1e-3)
     rig.run(2)
     assert link.coordinate == pytest.approx(0.1 if lifts else 0, abs=1e-6)
+    rig.world.gravity = (0, 0, -G / 2)  # Now it can lift both.
+    rig.run(1)
+    assert link.coordinate == pytest.approx(0.1, abs=1e-6)
     rig.ports["pcm:1"].command([1])
     rig.run(1)
     assert link.coordinate == pytest.approx(0, abs=1e-6)

@@ -95,6 +95,8 @@ def test_the_integral_removes_the_error_within_its_zone_and_limit(zone, limit, r
     speed = Spindle(2e-4, settings).trace(Control.VELOCITY, 300, 3)[1][-1]
     stalled_at = 0 if zone < 300 else 12 * limit * NEO.Kv
     assert speed == pytest.approx(300 if reaches else stalled_at, abs=0.1)
+    slow = Spindle(2e-4, settings).trace(Control.VELOCITY, 40, 3)[1][-1]  # within all three
+    assert slow == pytest.approx(40, abs=0.1)
 
 
 @pytest.mark.parametrize("goal", [200, -20])
@@ -157,6 +159,8 @@ def test_a_limit_switch_stops_the_motor_if_the_code_knows_how_it_is_wired(wired_
     spindle = Spindle(2e-5, settings, range=[0, 20], limit_switches=switches)
     end = spindle.trace(Control.DUTY, 0.05, 1)[0][-1]
     assert end == pytest.approx(8 if wired_closed == set_closed else 0, abs=0.4)
+    free = Spindle(2e-5, {}, range=[0, 20], limit_switches=switches)  # The code ignores it.
+    assert free.trace(Control.DUTY, 0.05, 1)[0][-1] > 12
 
 
 def test_a_follower_copies_its_leaders_terminals_and_a_lost_one_stays_off():

@@ -228,6 +228,9 @@ def test_an_overhanging_stack_stands_or_falls_as_in_mujoco(share, within):
         within(
             "Overhanging stack and pyramid against MuJoCo, m", np.abs(ours - theirs).max(), 0.002
         )
+        planks[-1].force = (0, 0, -2 * G)  # The top one is now too heavy for its reach.
+        world.step(200)
+        assert planks[-1].position[2] < 0.2
 
 
 def test_a_dropped_pyramid_settles_as_in_mujoco(within):
@@ -388,6 +391,7 @@ def test_pieces_rammed_into_a_wall_stop_a_robot(name, within):
     overlap = max(world.step() or deepest(world) for _ in range(300))
     within("Pieces rammed into a wall at 4 m/s: deepest overlap, m", overlap, 0.03)
     assert deepest(world) < 0.002 and min(piece.position[0] for piece in pieces) > 0
+    assert 0.4 < robot.position[0] < 3 * width + 0.41  # Rings ride up on each other, and yield.
 
 
 def heap(seed):
@@ -431,7 +435,7 @@ def test_a_saved_heap_carries_on_bit_for_bit(steps, tmp_path):
         each.step(10)
         each.parts[5].position = (0, 0, 1.5)
         each.step(150)
-    assert twin.state_hash == world.state_hash
+    assert twin.state_hash == world.state_hash and twin.parts[5].position[2] < 1
 
 
 def test_bad_pieces_are_refused_and_leave_nothing_behind():

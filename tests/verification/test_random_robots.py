@@ -144,6 +144,7 @@ def test_no_state_breaks_no_energy_appears_and_nothing_leaves(first_seed, within
         rig.robot.chassis.velocity = (chance.uniform(-7, 7), chance.uniform(-7, 7), 0)
         budget = most = energy_of(rig)
         gained = depth = 0.0
+        start = rig.robot.chassis.position.copy()
         for step in range(500):
             if step % 60 == 0:
                 harness.command(random_commands(chance, harness))
@@ -161,5 +162,6 @@ def test_no_state_breaks_no_energy_appears_and_nothing_leaves(first_seed, within
                 )
                 budget = min(budget, energy)  # what has been lost can't come back
                 assert np.isfinite([energy, *harness.read()]).all(), seed
+        assert np.linalg.norm(rig.robot.chassis.position - start) > 0.01, seed
         within("Random robots: energy beyond the motors' work, over the most held", gained, 1e-3)
         within("Random robots: depth in a wall or the floor, m", depth, 0.002)

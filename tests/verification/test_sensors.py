@@ -197,6 +197,7 @@ def test_a_saved_world_keeps_its_filters_and_its_noise(tmp_path):
     twin = World.load(tmp_path / "world.json")
     rig.run(0.5), twin.step(100)
     assert twin.state_hash == rig.world.state_hash
+    assert rig.mechanisms["it"].coordinate > 10
 
 
 @pytest.mark.parametrize(
@@ -231,3 +232,4 @@ def test_any_sampling_keeps_the_readings_finite():
         rig.robot.harness.configure({SPARK: loop})
         rig.run(0.02)
         assert np.isfinite(rig.robot.harness.read()).all(), sampling
+    assert rig.mechanisms["it"].coordinate > 1

@@ -134,3 +134,13 @@ def test_flywheel_at_full_speed_is_stable_and_warns_of_nothing():
     assert wheel.angular_velocity[2] == pytest.approx(3 / 0.004)
     assert body.angular_velocity == pytest.approx((0, 0, -3 / 0.3))
     assert world.warnings == []
+
+
+@pytest.mark.parametrize("height", [0.5, 0.505, 0.51])
+def test_a_falling_slider_lands_on_its_stop_and_never_passes_it(height):
+    world = World()
+    link = world.add_link(None, "slider", axis=(0, 0, 1), mass=2, inertia=1, limits=(0, 1))
+    link.coordinate = height
+    heights = np.array([world.step() or link.coordinate for _ in range(100)])
+    falling = height + world.gravity[2] * (world.step_size * np.arange(1, 101)) ** 2 / 2
+    assert heights == pytest.approx(np.maximum(falling, 0), abs=1e-9)
