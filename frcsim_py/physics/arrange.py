@@ -4,7 +4,18 @@ from frcsim_py.physics.algebra import Z
 from frcsim_py.physics.balls.pairs import BATCH, WINDOW
 from frcsim_py.physics.collision.manifold import POLYGON_ROOM
 from frcsim_py.physics.elementary import total
-from frcsim_py.physics.scene import CYLINDER, DYNAMIC, NONE, PLANE, WHEEL, BallKind, Scene
+from frcsim_py.physics.lanes import WIDTH
+from frcsim_py.physics.scene import (
+    CYLINDER,
+    DYNAMIC,
+    GROUND,
+    NO_BALLS,
+    NONE,
+    PLANE,
+    WHEEL,
+    BallKind,
+    Scene,
+)
 
 
 def weigh(scene: Scene, index: int) -> None:
@@ -42,6 +53,10 @@ def _add_tree(scene: Scene, root: int, links: list[int]) -> None:
             scene.bodies[link.parent].movable or not scene.freedoms[joint.freedom].prescribed
         )
     size = scene.freedoms.length - first_freedom
+    for number in range(size):
+        freedom = scene.freedoms[first_freedom + number]
+        freedom.diagonal = scene.numbers.length + number * size + number
+        freedom.force = scene.numbers.length + size * size + number
     scene.trees.append(
         root=root,
         first_link=scene.links.length - len(links),
@@ -64,6 +79,35 @@ def _find_floor(scene: Scene, kind: BallKind) -> None:
             kind.floor_friction = min(kind.friction, shape.friction)
             kind.floor_restitution = min(kind.restitution, shape.restitution)
             return
+
+
+def _list_fixed_boxes(scene: Scene, kind: BallKind) -> None:
+    shapes, boxes = scene.shapes.column, scene.fixed_boxes
+    is_fixed = (shapes("body") == GROUND) & (shapes("touches") != NO_BALLS)
+    rows = [row for row in is_fixed.nonzero()[0].tolist() if row != kind.floor]
+    boxes.reserve(len(rows))
+    boxes.length = len(rows)
+    boxes.column("low")[:], boxes.column("high")[:] = shapes("low")[rows], shapes("high")[rows]
+    boxes.column("shape")[:] = rows
+
+
+def _arrange_balls(scene: Scene, kind: BallKind) -> None:
+    count = scene.balls.length
+    _find_floor(scene, kind)
+    _list_fixed_boxes(scene, kind)
+    scene.balls.reserve(count + WIDTH)  # The last group may have lanes with no ball.
+    scene.balls.column("clearance")[:] = scene.balls.column("still_steps")[:] = 0
+    scene.balls.column("first_touch")[:] = NONE
+    scene.balls.column("active")[:] = True  # so that the next step looks at them all
+    scene.cells.reserve(64 + 8 * count)
+    scene.cells.length = 0  # The balls must be sorted afresh.
+    scene.spots.reserve(count + WINDOW)
+    for windows in (scene.windows, scene.near_windows):
+        windows.reserve(count + BATCH + 1)
+    scene.pairs.reserve(count + WINDOW * BATCH + 1)
+    lists = (scene.active_balls, scene.crowded_balls, scene.active_groups, scene.crowded_groups)
+    for table in (*lists, scene.changed_balls, scene.selected_balls):
+        table.reserve(count + WIDTH)
 
 
 def _arrange_pieces(scene: Scene) -> None:
@@ -91,15 +135,9 @@ def arrange(scene: Scene) -> None:
         if scene.shapes[index].kind != WHEEL and scene.shapes[index].piece == NONE:
             scene.obstacles.append(index)
     scene.points.reserve(3 * POLYGON_ROOM)
+    scene.near_obstacles.reserve(scene.obstacles.length + 1)
     for kind in scene.ball_kinds:
-        _find_floor(scene, kind)
-        scene.balls.column("clearance")[:] = scene.balls.column("still_steps")[:] = 0
-    scene.cells.reserve(64 + 8 * scene.balls.length)
-    scene.selected_balls.reserve(scene.balls.length)
-    scene.spots.reserve(scene.balls.length + WINDOW)
-    scene.pairs.reserve(scene.balls.length + BATCH + 1)
-    scene.active_balls.reserve(scene.balls.length)
-    scene.crowded_balls.reserve(scene.balls.length)
+        _arrange_balls(scene, kind)
     scene.pushers.reserve(scene.shapes.length)
     _arrange_pieces(scene)
     make_room(scene, contacts=16, touches=4 * scene.balls.length)

@@ -26,8 +26,9 @@ def optimised(parts: list[Function], public: list[Function], scalar: type, machi
         translation.define(part)
     module = llvm.parse_assembly(str(translation.module))
     module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.loop_vectorization = True
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    # Most loops have few rounds, and get slower if they are unrolled. Those over `lanes` still ask.
+    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     return module

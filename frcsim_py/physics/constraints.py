@@ -17,12 +17,12 @@ from frcsim_py.physics.algebra import (
 )
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.kinematics import joint_column
-from frcsim_py.physics.scene import Body, Constraint, Scene
+from frcsim_py.physics.scene import Body, Constraint, Scene, Tree
 
 
 @kernel
 def clear_constraints(scene: Scene) -> None:
-    scene.constraints.length = 0
+    scene.constraints.length = scene.stop_count = 0
     scene.entries.length = 0
 
 
@@ -67,21 +67,59 @@ def _list_joint_columns(
 
 
 @kernel
-def add_freedom(scene: Scene, constraint: Constraint, index: int) -> None:
-    """Make the constraint's first two rows the speed of one freedom."""
-    freedom = scene.freedoms[index]
-    tree, rows = scene.trees[freedom.tree], (1.0, 1.0, 0.0)
-    column = tree.first_number + index - tree.first_freedom
-    for row in range(freedom.first_coupled, freedom.end_coupled):
-        entry = scene.entries[scene.entries.length]
-        scene.entries.length += 1
-        entry.freedom = tree.first_freedom + row
-        entry.jacobian = rows if entry.freedom == index else ZERO
-        entry.response = scale(rows, scene.numbers[column + row * tree.size])
-        if entry.freedom == index:
-            constraint.mobility = add_outer(ZERO_MATRIX, rows, entry.response)
-    constraint.base = scale(rows, freedom.speed)
-    constraint.entry_count = freedom.end_coupled - freedom.first_coupled
+def _add_entry(
+    scene: Scene, constraint: Constraint, freedom: int, jacobian: Vector, response: Vector
+) -> None:
+    constraint.mobility = add_outer(constraint.mobility, jacobian, response)
+    entry = scene.entries[scene.entries.length]
+    entry.freedom, entry.jacobian, entry.response = freedom, jacobian, response
+    scene.entries.length += 1
+
+
+@kernel
+def _add_lone_root(
+    scene: Scene, constraint: Constraint, tree: Tree, moving: Matrix, turning: Matrix
+) -> None:
+    """`_add_blocks` for the root's six freedoms, faster, where their blocks are m, m, m and I."""
+    for axis in range(3):
+        freedom, inverse = tree.first_freedom + axis, tree.first_number + axis * (tree.size + 1)
+        constraint.base = add_scaled(constraint.base, moving[axis], scene.freedoms[freedom].speed)
+        response = add_scaled(ZERO, moving[axis], scene.numbers[inverse])
+        if response != ZERO:
+            _add_entry(scene, constraint, freedom, moving[axis], response)
+    for axis in range(3):
+        freedom, row = tree.first_freedom + 3 + axis, tree.first_number + (3 + axis) * tree.size
+        constraint.base = add_scaled(constraint.base, turning[axis], scene.freedoms[freedom].speed)
+        response = ZERO
+        for column in range(3):
+            response = add_scaled(response, turning[column], scene.numbers[row + 3 + column])
+        if response != ZERO:
+            _add_entry(scene, constraint, freedom, turning[axis], response)
+
+
+@kernel
+def _add_blocks(
+    scene: Scene, constraint: Constraint, tree: Tree, first_slot: int, count: int, keep_zeros: bool
+) -> None:
+    """response = A⁻¹·Jᵀ, in each block of A that these of `scene.columns` reach."""
+    columns, first = scene.columns, tree.first_freedom
+    while first_slot < count:
+        block, end_slot = scene.freedoms[first + columns[first_slot].freedom], first_slot + 1
+        while end_slot < count and columns[end_slot].freedom < block.end_coupled:
+            end_slot += 1
+        own = first_slot
+        for row in range(block.first_coupled, block.end_coupled):
+            at, jacobian, response = tree.first_number + row * tree.size, ZERO, ZERO
+            for slot in range(first_slot, end_slot):
+                inverse = scene.numbers[at + columns[slot].freedom]
+                response = add_scaled(response, columns[slot].jacobian, inverse)
+            if own < end_slot and columns[own].freedom == row:
+                jacobian, own = columns[own].jacobian, own + 1
+                speed = scene.freedoms[first + row].speed
+                constraint.base = add_scaled(constraint.base, jacobian, speed)
+            if keep_zeros or response != ZERO:
+                _add_entry(scene, constraint, first + row, jacobian, response)
+        first_slot = end_slot
 
 
 @kernel
@@ -95,47 +133,27 @@ def add_body(
     keep_zeros: bool,
 ) -> None:
     """Add ± the velocity of a point of the body, or its spin, along the constraint's axes."""
-    tree, axes = scene.trees[body.tree], constraint.axes
+    tree, axes, columns = scene.trees[body.tree], constraint.axes, scene.columns
     axes = (scale(axes[0], sign), scale(axes[1], sign), scale(axes[2], sign))
     count = tree.size if keep_zeros else 6
     for slot in range(6, count):
-        scene.columns[slot].freedom, scene.columns[slot].jacobian = slot, ZERO
+        columns[slot].freedom, columns[slot].jacobian = slot, ZERO
     count = _list_joint_columns(scene, body, point, axes, angular, count)
     arm = subtract(point, scene.bodies[tree.root].position)
     moving = transpose(axes)
     turning = transpose((cross(arm, axes[0]), cross(arm, axes[1]), cross(arm, axes[2])))
     if angular:
         moving, turning = ZERO_MATRIX, moving
-    columns, base, mobility = scene.columns, constraint.base, constraint.mobility
-    end, first_slot = scene.entries.length, 0
-    for axis in range(3):
-        columns[axis].jacobian, columns[3 + axis].jacobian = moving[axis], turning[axis]
-        columns[axis].freedom, columns[3 + axis].freedom = axis, 3 + axis
-    while first_slot < count:  # response = A⁻¹·Jᵀ, in each block of A that J reaches
-        block, end_slot = (
-            scene.freedoms[tree.first_freedom + columns[first_slot].freedom],
-            first_slot,
-        )
-        while end_slot < count and columns[end_slot].freedom < block.end_coupled:
-            end_slot += 1
-        own = first_slot
-        for row in range(block.first_coupled, block.end_coupled):
-            at, jacobian, response = tree.first_number + row * tree.size, ZERO, ZERO
-            for slot in range(first_slot, end_slot):
-                inverse = scene.numbers[at + columns[slot].freedom]
-                response = add_scaled(response, columns[slot].jacobian, inverse)
-            if own < end_slot and columns[own].freedom == row:
-                jacobian, own = columns[own].jacobian, own + 1
-                base = add_scaled(base, jacobian, scene.freedoms[tree.first_freedom + row].speed)
-            if keep_zeros or response != ZERO:
-                mobility = add_outer(mobility, jacobian, response)
-                entry = scene.entries[end]
-                entry.freedom = tree.first_freedom + row
-                entry.jacobian, entry.response, end = jacobian, response, end + 1
-        first_slot = end_slot
-    constraint.base, constraint.mobility = base, mobility
-    constraint.entry_count += end - scene.entries.length
-    scene.entries.length = end
+    start, turn = scene.entries.length, scene.freedoms[tree.first_freedom + 3]
+    is_lone = turn.first_coupled == 3 and turn.end_coupled == 6 and not keep_zeros
+    if is_lone:
+        _add_lone_root(scene, constraint, tree, moving, turning)
+    else:
+        for axis in range(3):
+            columns[axis].jacobian, columns[3 + axis].jacobian = moving[axis], turning[axis]
+            columns[axis].freedom, columns[3 + axis].freedom = axis, 3 + axis
+    _add_blocks(scene, constraint, tree, 6 if is_lone else 0, count, keep_zeros)
+    constraint.entry_count += scene.entries.length - start
 
 
 @kernel

@@ -107,5 +107,5 @@ def sample_encoders(scene: Scene, now: int, ticks: int) -> None:
         encoder = scene.encoders[index]
         if encoder.depth > 0:
             _filter_step(scene, encoder, now, ticks)
-        if now % encoder.period < ticks:  # it has measured anew
+        if encoder.period <= ticks or now % encoder.period < ticks:  # it has measured anew
             encoder.speed_error = draw(scene.noises[encoder.noise])

@@ -221,13 +221,14 @@ def _find_blocks(scene: Scene, tree: Tree) -> None:
     """A robot's matrix is mostly zeros, in blocks down its diagonal: the chassis, each module."""
     start = end = 0
     is_plain = not tree.has_mass_on_links and scene.resistances.length == 0
+    may_couple = tree.has_coupled_motors or not is_plain  # If not, no joint affects another.
     for row in range(tree.size):
         if is_plain and row < 3:  # then moving along an axis is coupled to nothing
             freedom = scene.freedoms[tree.first_freedom + row]
             freedom.first_coupled, freedom.end_coupled, start = row, row + 1, row + 1
             continue
         end = max(end, row + 1, 6)
-        for column in range(end, tree.size):
+        for column in range(end, tree.size if may_couple else 0):
             if scene.numbers[tree.first_number + row * tree.size + column] != 0.0:
                 end = column + 1
         if end == row + 1:
@@ -249,6 +250,9 @@ def _invert(scene: Scene, tree: Tree) -> None:
         start, end = freedom.first_coupled, freedom.end_coupled
         pivot_row = tree.first_number + pivot * size
         reciprocal = 0.0 if freedom.prescribed else 1.0 / numbers[pivot_row + pivot]
+        if end == start + 1:
+            numbers[pivot_row + pivot] = reciprocal
+            continue
         numbers[pivot_row + pivot] = 1.0
         for column in range(start, end):
             numbers[pivot_row + column] *= reciprocal

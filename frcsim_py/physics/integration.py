@@ -39,9 +39,9 @@ def advance_positions(scene: Scene) -> None:
     """x ← x + h (u + θ Δu), and q ← q · exp(h (ω + θ Δω)) in the body's frame."""
     for index in range(scene.trees.length):
         tree = scene.trees[index]
-        if tree.step == 0.0:
-            continue
         root = scene.bodies[tree.root]
+        if tree.step == 0.0 or not root.in_motion:
+            continue
         velocity = add_scaled(root.velocity, changes_from(scene, tree.first_freedom), tree.blend)
         spin = add_scaled(
             root.angular_velocity, changes_from(scene, tree.first_freedom + 3), tree.blend

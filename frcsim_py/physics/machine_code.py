@@ -22,7 +22,7 @@ import platformdirs
 
 from frcsim_py.errors import SimulationError
 from frcsim_py.physics.processor import processor, target_machine
-from frcsim_py.physics.registry import PLATFORM_MATH, PLATFORM_MATH_SYMBOL, Function
+from frcsim_py.physics.registry import SYMBOLS, Function
 from frcsim_py.physics.stages import share_out, symbol
 
 CACHE_VARIABLES = ("FRCSIM_CACHE_DIR", "NUMBA_CACHE_DIR")  # Both are documented.
@@ -143,7 +143,8 @@ def _objects(program: Function, root: type, scalar: type) -> list[bytes]:
 
 def link(objects: list[bytes], program: Function) -> Callable[[int, int], int]:
     """The program, which takes its root row by address. Other threads run while it does."""
-    llvm.add_symbol(PLATFORM_MATH_SYMBOL, ctypes.addressof(PLATFORM_MATH))
+    for name, value in SYMBOLS.items():
+        llvm.add_symbol(name, ctypes.addressof(value))
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     for data in objects:
         engine.add_object_file(llvm.ObjectFileRef.from_data(data))

@@ -7,9 +7,9 @@ z = b·h/J, this step is exact at any z:
 """
 
 from frcsim_py.physics.algebra import exp, magnitude
-from frcsim_py.physics.inertia import add_force, add_to_matrix, row_start
+from frcsim_py.physics.inertia import add_to_matrix
 from frcsim_py.physics.kernel import kernel
-from frcsim_py.physics.scene import AT_FREE_SPEED, DYNAMIC, Motor, Scene
+from frcsim_py.physics.scene import AT_FREE_SPEED, DYNAMIC, Freedom, Motor, Scene
 
 
 @kernel
@@ -63,21 +63,23 @@ def _back_emf_damping(scene: Scene, motor: Motor) -> float:
 
 
 @kernel
+def _add_to_freedom(scene: Scene, freedom: Freedom, inertia: float, force: float) -> None:
+    scene.numbers[freedom.diagonal] += inertia
+    scene.numbers[freedom.force] += force
+
+
+@kernel
 def _add_at_rotor(scene: Scene, motor: Motor, inertia: float, torque: float) -> None:
     """A += inertia·r·rᵀ and f += torque·r, where r holds the motor's two gear ratios."""
-    joint = scene.joints[motor.joint]
-    tree = scene.trees[scene.bodies[joint.body].tree]
-    own, coupled = joint.freedom, scene.joints[motor.coupled_joint].freedom
-    add_force(scene, tree, own, torque * motor.ratio)
-    add_to_matrix(scene, tree, own, own, inertia * motor.ratio * motor.ratio)
+    own, coupled = scene.joints[motor.joint].freedom, scene.joints[motor.coupled_joint].freedom
+    ratio, other_ratio = motor.ratio, motor.coupled_ratio
+    _add_to_freedom(scene, scene.freedoms[own], inertia * ratio * ratio, torque * ratio)
     if coupled != own:
-        mixed = inertia * motor.ratio * motor.coupled_ratio
-        add_force(scene, tree, coupled, torque * motor.coupled_ratio)
-        add_to_matrix(scene, tree, own, coupled, mixed)
-        add_to_matrix(scene, tree, coupled, own, mixed)
-        add_to_matrix(
-            scene, tree, coupled, coupled, inertia * motor.coupled_ratio * motor.coupled_ratio
-        )
+        tree, other = scene.trees[scene.freedoms[own].tree], scene.freedoms[coupled]
+        tree.has_coupled_motors = True
+        add_to_matrix(scene, tree, own, coupled, inertia * ratio * other_ratio)
+        add_to_matrix(scene, tree, coupled, own, inertia * ratio * other_ratio)
+        _add_to_freedom(scene, other, inertia * other_ratio * other_ratio, torque * other_ratio)
 
 
 @kernel
@@ -87,17 +89,16 @@ def add_joint_forces(scene: Scene) -> None:
         joint = scene.joints[index]
         if joint.leader >= 0:
             continue
-        tree = scene.trees[scene.bodies[joint.body].tree]
         freedom = scene.freedoms[joint.freedom]
+        tree = scene.trees[freedom.tree]
         freedom.speed, freedom.damping = joint.speed, joint.damping
         freedom.friction = joint.friction
         stretch = joint.position + 0.5 * tree.step * joint.speed - joint.rest
         force = (
             joint.effort + joint.preload - joint.stiffness * stretch - joint.damping * joint.speed
         )
-        add_force(scene, tree, joint.freedom, force)
         inertia = joint.armature + 0.25 * tree.step * tree.step * joint.stiffness
-        add_to_matrix(scene, tree, joint.freedom, joint.freedom, inertia)
+        _add_to_freedom(scene, freedom, inertia, force)
 
 
 @kernel
@@ -108,7 +109,8 @@ def add_motor_torques(scene: Scene) -> None:
         freedom = scene.freedoms[scene.joints[motor.joint].freedom]
         torque = motor.torque_constant * winding_current(scene, motor, rotor_speed(scene, motor))
         _add_at_rotor(scene, motor, motor.rotor_inertia, torque)
-        freedom.damping += _back_emf_damping(scene, motor) * motor.ratio * motor.ratio
+        motor.damping = _back_emf_damping(scene, motor)
+        freedom.damping += motor.damping * motor.ratio * motor.ratio
         freedom.friction += (1.0 - motor.efficiency) * magnitude(torque * motor.ratio)
 
 
@@ -120,11 +122,13 @@ def add_damping(scene: Scene) -> None:
         freedom = scene.freedoms[joint.freedom]
         if joint.leader >= 0 or freedom.prescribed:
             continue
-        tree = scene.trees[scene.bodies[joint.body].tree]
-        diagonal = row_start(tree, joint.freedom) + joint.freedom - tree.first_freedom
-        freedom.blend = exact_blend(tree.step * freedom.damping / scene.numbers[diagonal])
+        tree, diagonal = scene.trees[freedom.tree], freedom.diagonal
+        z = tree.step * freedom.damping / scene.numbers[diagonal]
+        if z != freedom.last_z:  # It seldom changes, and an exponential is slow.
+            freedom.last_z, freedom.last_blend = z, exact_blend(z)
+        freedom.blend = freedom.last_blend
         scene.numbers[diagonal] += freedom.blend * tree.step * joint.damping
     for index in range(scene.motors.length):
         motor = scene.motors[index]
         blend = scene.freedoms[scene.joints[motor.joint].freedom].blend
-        _add_at_rotor(scene, motor, blend * scene.step * _back_emf_damping(scene, motor), 0.0)
+        _add_at_rotor(scene, motor, blend * scene.step * motor.damping, 0.0)

@@ -32,7 +32,6 @@ from frcsim_py.physics.encoders import (
     true_angle,
     true_speed,
 )
-from frcsim_py.physics.inertia import row_start
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.loops import (
     bus_volts,
@@ -272,9 +271,5 @@ def weigh_controlled_joints(scene: Scene) -> None:
     for index in range(scene.controllers.length):
         controller = scene.controllers[index]
         motor = scene.motors[controller.motor]
-        joint = scene.joints[motor.joint]
-        tree = scene.trees[scene.bodies[joint.body].tree]
-        diagonal = scene.numbers[
-            row_start(tree, joint.freedom) + joint.freedom - tree.first_freedom
-        ]
+        diagonal = scene.numbers[scene.freedoms[scene.joints[motor.joint].freedom].diagonal]
         controller.inertia = motor.share * diagonal / (motor.ratio * motor.ratio)

@@ -1,4 +1,4 @@
-"""All that the compiler must know of the running program: its kernels, and one flag."""
+"""All that the compiler must know of the running program: its kernels, and two values."""
 
 import ctypes
 from collections.abc import Callable
@@ -11,4 +11,6 @@ KERNELS: dict[Function, tuple[Function, Function | None]] = {}
 
 # True only while a recording from before the law "arithmetic" replays. Machine code reads it too.
 PLATFORM_MATH = ctypes.c_bool(False)
-PLATFORM_MATH_SYMBOL = "frcsim_platform_math"
+# Adding it changes no number. LLVM can't know that, since it sees only the symbol.
+MINUS_ZERO = ctypes.c_double(-0.0)
+SYMBOLS = {"frcsim_platform_math": PLATFORM_MATH, "frcsim_minus_zero": MINUS_ZERO}

@@ -88,7 +88,8 @@ def _carry(scene: Scene, signal: Signal, now: int) -> None:
         signal.total += present_value(scene, signal)
         signal.steps += 1
     if is_due:
-        signal.reported, signal.total, signal.steps = signal.total / signal.steps, 0.0, 0
+        signal.reported = signal.total if signal.steps == 1 else signal.total / signal.steps
+        signal.total, signal.steps = 0.0, 0
         signal.due += signal.period
     if signal.delay == 0:
         signal.reading = signal.reported

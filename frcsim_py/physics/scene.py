@@ -5,7 +5,7 @@ from math import inf
 from frcsim_py.physics.algebra import IDENTITY, NO_ROTATION, Matrix, Quaternion, Vector
 from frcsim_py.physics.controller import Controller
 from frcsim_py.physics.sensor import Count, Encoder, Gyro, JointSwitch, Noise, Signal
-from frcsim_py.physics.tables import Row, Table
+from frcsim_py.physics.tables import ColumnRow, Row, Table
 
 NONE = -1  # in place of an index
 GROUND = 0  # the body that is the world itself
@@ -17,6 +17,7 @@ SPHERE, WHEEL, BOX, HULL, CYLINDER, PLANE = range(6)  # Shape.kind
 CONTACT, ROLLING, LOCK, STOP = range(4)  # Constraint.kind
 EVERYTHING, ONLY_BALLS, NO_BALLS = range(3)  # Shape.touches; here pieces count as balls
 HEALTHY, OUT_OF_ROOM, NOT_FINITE = range(3)  # Scene.status
+MOST_CONTACTS = 200_000  # A heap may have millions, so each search gives up past this many.
 
 
 class Body(Row):
@@ -102,6 +103,7 @@ class Tree(Row):
     orientation: Quaternion  # the root's, where its equations were written down
     stirred: int  # a piece's contacts are relaxed up to this sweep
     has_mass_on_links: bool
+    has_coupled_motors: bool  # any whose rotor turns with two joints
     isotropic: bool
     is_round_piece: bool  # a cylinder, tube, ring or cone about z
 
@@ -113,11 +115,15 @@ class Freedom(Row):
     change: float
     carry: float  # the part of earlier changes that rounding kept out of the speed
     blend: float  # θ in Δx = h (speed + θ·change)
+    last_z: float  # the last b·h/J of a joint, and the θ that it gave
+    last_blend: float = 0.5
     damping: float
     friction: float
     first_coupled: int  # its block of the matrix, counted within its tree
     end_coupled: int
     tree: int
+    diagonal: int  # into Scene.numbers: its own number in the matrix, and its force
+    force: int
     prescribed: bool
 
 
@@ -167,6 +173,7 @@ class Motor(Row):
     held_current: float
     applied_duty: float
     connected: bool
+    damping: float  # this step's, at the rotor, from the back-EMF
     voltage: float
     current: float  # in the windings, averaged over the step
 
@@ -283,13 +290,14 @@ class Constraint(Row):
     entry_count: int
     base: Vector
     impulse: Vector
-    mobility: Matrix  # velocity per impulse: J·M⁻¹·Jᵀ
+    stop_mobility: float  # a STOP has this in place of a matrix
     low: float  # the first row's velocity must end between these
     high: float
     friction: float  # a coefficient, or for a STOP the largest impulse
     softness: float  # the first row gives way by softness × impulse
     creep: float  # a tread slips by creep × impulse / normal impulse
     load_from: int  # the constraint whose normal impulse bounds this one's friction
+    mobility: Matrix  # velocity per impulse: J·M⁻¹·Jᵀ
     axes: Matrix
 
 
@@ -329,7 +337,7 @@ class BallKind(Row):
     furthest: float  # that any ball travels this step
 
 
-class Ball(Row):
+class Ball(ColumnRow):
     """A game piece. Hundreds of equal spheres need far less work each than a body does."""
 
     position: Vector
@@ -344,22 +352,41 @@ class Ball(Row):
     clearance: float  # no fixed shape but the floor is nearer than this
     still_steps: int
     cell: int
-    first_touch: int  # among last step's
+    spot: int
+    first_touch: int  # among last step's, while this step's are prepared
     passes: int  # as a piece's
     passes_until: int
     parked: bool  # out of play
+    was_parked: bool  # when the grid last saw it
     carried: bool  # parked, but in sight
     active: bool
     crowded: bool  # it has a touch, so its floor contact is solved along with those
     pushed: bool
 
 
-class Spot(Row):
+class Spot(ColumnRow):
     """A ball in the grid."""
 
     position: Vector
-    travel: float  # −1 if it is asleep
+    travel: float
     ball: int
+
+
+class Window(Row):
+    """Those of a few spots in a row that are near a ball."""
+
+    ball: int
+    first_spot: int
+    near: int  # a bit for each spot
+
+
+class FixedBox(ColumnRow):
+    """The box around a fixed shape that balls can touch."""
+
+    low: Vector
+    high: Vector
+    shape: int
+    gap: float  # to the ball that is being tested
 
 
 class Pair(Row):
@@ -474,8 +501,10 @@ class Scene(Row):
     gravity: Vector
     iterations: int
     resolves_squeezes: bool = True  # the law "squeeze", which a saved world or recording may lack
+    stop_count: int  # the first constraints are STOPs
     solved_constraints: int  # those after them belong to pushers
     steps_taken: int
+    steps_left: int  # of those that the last call asked for
     status: int
     culprit: int  # the body that went non-finite
     past_limit: bool  # some body's peak_turn has grown
@@ -510,19 +539,26 @@ class Scene(Row):
     freedoms: Table[Freedom]
     obstacles: Table[int]  # shapes but wheels and pieces; those that no force moves come first
     immovable_obstacles: int
+    fixed_boxes: Table[FixedBox]
     # Working space.
     numbers: Table[float]
     points: Table[Vector]
     columns: Table[Entry]  # of the Jacobian that is being written
+    near_obstacles: Table[int]  # slots of `obstacles`
     contacts: Table[Contact]
     impacts: Table[Impact]  # as many as it has room for
     constraints: Table[Constraint]
     entries: Table[Entry]
     cells: Table[int]
     spots: Table[Spot]
+    windows: Table[Window]
+    near_windows: Table[Window]
     pairs: Table[Pair]
+    changed_balls: Table[int]  # those that the grid must look at again
     active_balls: Table[int]
     crowded_balls: Table[int]
+    active_groups: Table[int]  # the first of each `WIDTH` balls in a row of which any is active
+    crowded_groups: Table[int]
     touches: Table[Touch]
     pushers: Table[Pusher]
     selected_balls: Table[int]

@@ -4,7 +4,7 @@ from frcsim_py.physics.algebra import Matrix, Vector, dot, sqrt, subtract, trans
 from frcsim_py.physics.constraints import apply_impulse, velocity_of
 from frcsim_py.physics.corrections import clamp_value
 from frcsim_py.physics.kernel import kernel
-from frcsim_py.physics.scene import CONTACT, ROLLING, STOP, Constraint, Scene
+from frcsim_py.physics.scene import CONTACT, ROLLING, Constraint, Scene
 
 # Added to a mobility so that a direction in which nothing can move takes a finite impulse.
 TINY_MOBILITY = 1e-12
@@ -77,7 +77,7 @@ def _rolling(constraint: Constraint, free: Vector, load: float) -> Vector:
 @kernel
 def _into_range(constraint: Constraint, velocity: float, mobility: float) -> float:
     wanted = clamp_value(velocity, constraint.low, constraint.high)
-    return (wanted - velocity) / (mobility + TINY_MOBILITY)
+    return 0.0 if wanted == velocity else (wanted - velocity) / (mobility + TINY_MOBILITY)
 
 
 @kernel
@@ -104,7 +104,7 @@ def _relax_stop(scene: Scene, constraint: Constraint) -> float:
 
     Both rows are that coordinate's speed, so this works on numbers where `relax` has vectors.
     """
-    mobility, bound, old = constraint.mobility[0][0], constraint.friction, constraint.impulse
+    mobility, bound, old = constraint.stop_mobility, constraint.friction, constraint.impulse
     entries = range(constraint.first_entry, constraint.first_entry + constraint.entry_count)
     speed = constraint.base[0]
     for index in entries:
@@ -125,10 +125,11 @@ def _relax_stop(scene: Scene, constraint: Constraint) -> float:
 
 @kernel
 def relax(scene: Scene, constraint: Constraint) -> float:
-    """Satisfy one constraint, with the others held. Returns the square of its velocity's change."""
+    """Satisfy a constraint that is no STOP, with the others held.
+
+    Returns the square of its velocity's change.
+    """
     old = constraint.impulse
-    if constraint.kind == STOP:
-        return _relax_stop(scene, constraint)
     free = subtract(velocity_of(scene, constraint), transform(constraint.mobility, old))
     if constraint.kind == CONTACT:
         new = _contact(constraint, free)
@@ -153,7 +154,9 @@ def warm_start(scene: Scene) -> None:
 def sweep(scene: Scene, tolerance: float) -> bool:
     """Relax every constraint once. Returns whether none changed by as much as the tolerance."""
     largest = 0.0
-    for index in range(scene.solved_constraints):
+    for index in range(scene.stop_count):
+        largest = max(largest, _relax_stop(scene, scene.constraints[index]))
+    for index in range(scene.stop_count, scene.solved_constraints):
         largest = max(largest, relax(scene, scene.constraints[index]))
     return largest < (tolerance * tolerance).real
 

@@ -143,6 +143,7 @@ def take_steps(scene: Scene, count: int) -> int:
     place_bodies(scene)
     while scene.steps_taken < end and scene.status == HEALTHY:
         step(scene)
+    scene.steps_left = end - scene.steps_taken
     return scene.status
 
 

@@ -1,7 +1,6 @@
 """Hard stops and dry friction on a tree's own joints."""
 
-from frcsim_py.physics.algebra import IDENTITY, ZERO
-from frcsim_py.physics.constraints import add_freedom, new_constraint
+from frcsim_py.physics.algebra import ZERO, scale
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.scene import STOP, Joint, Scene
 
@@ -22,19 +21,36 @@ def speed_to_reach(limit: float, position: float, step: float) -> float:
 
 
 @kernel
+def _add_stop(scene: Scene, joint: Joint) -> None:
+    """The constraint's first two rows are both the joint's speed. It has no axes."""
+    constraint = scene.constraints[scene.constraints.length]
+    freedom, rows, end = scene.freedoms[joint.freedom], (1.0, 1.0, 0.0), scene.entries.length
+    tree = scene.trees[freedom.tree]
+    constraint.kind, constraint.first_entry = STOP, end
+    for coupled in range(freedom.first_coupled, freedom.end_coupled):
+        row, entry, end = tree.first_freedom + coupled, scene.entries[end], end + 1
+        inverse = scene.numbers[freedom.diagonal + (row - joint.freedom) * tree.size]
+        entry.freedom, entry.response = row, scale(rows, inverse)
+        entry.jacobian = rows if row == joint.freedom else ZERO
+    constraint.entry_count, scene.entries.length = end - constraint.first_entry, end
+    constraint.stop_mobility = scene.numbers[freedom.diagonal]
+    constraint.base, constraint.impulse = scale(rows, freedom.speed), joint.impulse
+    constraint.low = speed_to_reach(joint.low, joint.position, scene.step)
+    constraint.high = speed_to_reach(joint.high, joint.position, scene.step)
+    constraint.friction = freedom.friction * scene.step
+    scene.constraints.length += 1
+
+
+@kernel
 def constrain_joints(scene: Scene) -> None:
     """These come first in the list of constraints, in the order of the joints."""
     for index in range(scene.joints.length):
         joint = scene.joints[index]
-        if not _has_stop(scene, joint):
+        if _has_stop(scene, joint):
+            _add_stop(scene, joint)
+        else:
             joint.impulse = ZERO
-            continue
-        constraint = new_constraint(scene, STOP, IDENTITY)
-        add_freedom(scene, constraint, joint.freedom)
-        constraint.low = speed_to_reach(joint.low, joint.position, scene.step)
-        constraint.high = speed_to_reach(joint.high, joint.position, scene.step)
-        constraint.friction = scene.freedoms[joint.freedom].friction * scene.step
-        constraint.impulse = joint.impulse
+    scene.stop_count = scene.constraints.length
 
 
 @kernel

@@ -6,6 +6,7 @@ and in a kernel, so kernels also run as plain Python, with bounds checks, under 
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -14,6 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 Item = TypeVar("Item")
+
+PART_SIZE = 8  # bytes in a float, an int or an address
+# The numbers in each column of a `ColumnRow` table: a few more than a world may have balls or
+# shapes. It is fixed so that machine code finds a row's fields at constant offsets.
+COLUMN_LENGTH = 20_040
+CACHE_LINE = 64  # bytes. A vector is loaded faster if it lies within one.
 
 
 class Row:
@@ -32,6 +39,45 @@ class Row:
     def __init__(self, table: Table[Any], index: int) -> None:
         self._table = table
         self._index = index
+
+
+class ColumnRow(Row):
+    """A row of a table that is stored by columns: all the x, then all the y, and so on.
+
+    A vector instruction can then load one field of several rows. A bool takes as much room as an
+    int. Complex numbers are stored by rows as usual.
+    """
+
+
+def is_in_columns(item: Any, scalar: type) -> bool:
+    return scalar is float and get_origin(item) is None and issubclass(item, ColumnRow)
+
+
+@cache
+def first_columns(item: Any) -> tuple[dict[str, int], int]:
+    """Where each field of a `ColumnRow` begins, and how many columns there are."""
+    firsts, count = {}, 0
+    for name, hint in item.fields.items():
+        firsts[name] = count
+        count += math.prod(shape_of(hint))
+    return firsts, count
+
+
+def _empty_columns(item: Any, capacity: int) -> tuple[NDArray[Any], dict[str, NDArray[Any]]]:
+    """An array with a line of numbers for each row, and a view of each field in it."""
+    firsts, count = first_columns(item)
+    if capacity > COLUMN_LENGTH:
+        raise ValueError(f"A table in columns holds at most {COLUMN_LENGTH} rows.")
+    length = COLUMN_LENGTH if capacity else 0
+    memory = np.zeros(count * length + CACHE_LINE // PART_SIZE, np.int64)
+    start = -memory.ctypes.data % CACHE_LINE // PART_SIZE
+    data = memory[start : start + count * length].reshape(count, length).T[:capacity]
+    views = {}
+    for name, hint in item.fields.items():
+        parts = data[:, firsts[name] : firsts[name] + math.prod(shape_of(hint))]
+        typed = parts.view(layout(hint, float).base)
+        views[name] = typed if shape_of(hint) else typed[:, 0]  # A bool is its lowest byte.
+    return data, views
 
 
 def is_table(hint: Any) -> bool:
@@ -82,9 +128,19 @@ class Table(Generic[Item]):
         self.holds_rows = get_origin(item) is None and issubclass(item, Row)
         self.header = np.zeros(3, np.int64)  # address, length, capacity: what a kernel sees
         self.nested: dict[str, Table[Any]] = {}
-        self.columns: dict[str, NDArray[Any]] = {}
-        self.data: NDArray[Any] = np.zeros(0, layout(item, scalar))
-        self.reserve(1)
+        self.is_in_columns = is_in_columns(item, scalar)
+        self._allocate(0 if self.is_in_columns else 1)
+
+    def _allocate(self, capacity: int) -> None:
+        self.data: NDArray[Any]
+        self.columns: dict[str, NDArray[Any]]
+        if self.is_in_columns:
+            self.data, self.columns = _empty_columns(self.item, capacity)
+        else:
+            self.data = np.zeros(capacity, layout(self.item, self.scalar))
+            self.columns = {name: self.data[name] for name in self.data.dtype.names or ()}
+        self.address: int = self.data.ctypes.data
+        self.header[0], self.header[2] = self.address, capacity
 
     @property
     def length(self) -> int:
@@ -102,12 +158,11 @@ class Table(Generic[Item]):
         """Make room for at least `capacity` items."""
         if capacity <= self.capacity:
             return
-        data = np.zeros(max(capacity, 2 * self.capacity), layout(self.item, self.scalar))
-        kept = min(self.length, self.capacity)
-        data[:kept] = self.data[:kept]
-        self.data = data
-        self.columns = {name: data[name] for name in data.dtype.names or ()}
-        self.header[0], self.header[2] = data.ctypes.data, len(data)
+        kept, doubled = self.data[: self.length], 2 * self.capacity
+        self._allocate(
+            max(capacity, min(doubled, COLUMN_LENGTH) if self.is_in_columns else doubled)
+        )
+        self.data[: len(kept)] = kept
 
     def append(self, value: Any = None, /, **fields: Any) -> int:
         """Add a value, or a row with these fields, and return its index."""
@@ -165,12 +220,16 @@ def duplicate(root: Root, scalar: type = float) -> Root:
         if is_table(hint):
             source, target = getattr(root, name), getattr(copy, name)
             target.reserve(source.capacity)
-            target.data[: source.length] = source.data[: source.length]
             target.length = source.length
+            if source.is_in_columns:
+                for field in source.columns:
+                    target.column(field)[:] = source.column(field)
+            else:
+                target.data[: source.length] = source.data[: source.length]
         else:
             setattr(copy, name, getattr(root, name))
     return copy
 
 
 def address_of(root: Row) -> int:
-    return int(root._table.header.item(0))
+    return root._table.address

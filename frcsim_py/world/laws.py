@@ -19,7 +19,6 @@ MOST_BODIES = 3000
 MOST_LINKS = 100
 MOST_BALLS = 20_000
 MOST_PARTS = 10_000  # of every kind: bodies, shapes, joints, motors
-MOST_CONTACTS = 200_000
 LONGEST_FILTER = 1.0  # s that an encoder remembers
 
 

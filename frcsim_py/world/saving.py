@@ -12,8 +12,9 @@ from frcsim_py import files
 from frcsim_py.errors import InputError
 from frcsim_py.physics import arrange
 from frcsim_py.physics.controller import Controller
+from frcsim_py.physics.scene import MOST_CONTACTS
 from frcsim_py.world import confinement, machines, sensors, shapes
-from frcsim_py.world.laws import LAWS, MOST_CONTACTS
+from frcsim_py.world.laws import LAWS
 from frcsim_py.world.store import Store
 
 FORMAT = "frcsim-world"

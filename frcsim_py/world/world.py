@@ -12,12 +12,12 @@ import numpy as np
 from frcsim_py.errors import InputError, SimulationError
 from frcsim_py.physics import arrange
 from frcsim_py.physics.integration import ROTATION_LIMIT
-from frcsim_py.physics.scene import HEALTHY, OUT_OF_ROOM
+from frcsim_py.physics.scene import HEALTHY, MOST_CONTACTS, OUT_OF_ROOM
 from frcsim_py.physics.step import compiled_steps
+from frcsim_py.physics.tables import address_of
 from frcsim_py.world import checks, derivative, saving
 from frcsim_py.world.balls import BallBuilder
 from frcsim_py.world.checks import Array
-from frcsim_py.world.laws import MOST_CONTACTS
 from frcsim_py.world.machines import MachineBuilder
 from frcsim_py.world.pieces import PieceBuilder
 from frcsim_py.world.sensors import SensorBuilder
@@ -77,15 +77,18 @@ class World(MachineBuilder, SensorBuilder, BallBuilder, PieceBuilder):
     def step(self, count: int = 1) -> None:
         """Advance by `count` steps."""
         store, scene = self.store, self.store.scene
-        count = _step_count(count)
-        store.arrange()
+        if type(count) is not int or count < 0:
+            count = _step_count(count)
+        if not store.arranged:
+            store.arrange()
         if store.unstarted:
             store.start_sensors()
         while True:
-            batch, before = min(count, STEPS_PER_CALL), scene.steps_taken
-            status = compiled_steps(scene, batch)
-            count -= batch if status == HEALTHY else scene.steps_taken - before
+            batch = count if count < STEPS_PER_CALL else STEPS_PER_CALL
+            status = compiled_steps.machine_code(address_of(scene), batch)
+            count -= batch
             if status != HEALTHY:
+                count += scene.steps_left
                 self._recover(status)
             elif count == 0:
                 break

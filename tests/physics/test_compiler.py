@@ -24,6 +24,7 @@ def test_machine_code_does_what_its_source_does_in_plain_python():
     for name in ("position", "orientation", "velocity", "angular_velocity"):
         columns = [world.store.scene.bodies.column(name) for world in (compiled, plain)]
         assert np.array_equal(*columns)
+    assert plain.state_hash == compiled.state_hash
 
 
 PROGRAM = """

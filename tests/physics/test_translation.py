@@ -15,7 +15,12 @@ HEADER = """
 import math
 from frcsim_py.physics.algebra import cos, exp, magnitude, sin, sqrt
 from frcsim_py.physics.kernel import kernel
-from frcsim_py.physics.tables import Row, Table
+from frcsim_py.physics.lanes import choose, lanes, lowest_bit
+from frcsim_py.physics.tables import ColumnRow, Row, Table
+
+class Lane(ColumnRow):
+    flag: bool
+    pair: tuple[float, float]
 
 class Item(Row):
     flag: bool
@@ -29,6 +34,7 @@ class Root(Row):
     j: int
     calls: int
     items: Table[Item]
+    lanes: Table[Lane]
     results: Table[float]
 
 STEPS = (3, 0.5, True)
@@ -76,6 +82,11 @@ SNIPPETS = [
     "root.calls = 0\ncounted(root, x > 0) and counted(root, y > 0) or counted(root, True)\nr = root.calls",
     "r = 0\nfor k in range(i, 2 * j, j):\n    r = 3 * r + k",
     "r = 0\nfor k in range(i):\n    r += k\n    k = 9\n    r = r / 2",
+    "r = 0\nfor k in range(3):\n    if k == j:\n        continue\n    if k == i:\n        break\n    r = 2 * r + k + 1",
+    "r = choose(x < y, (i, x), (y, j))[i & 1] + lowest_bit(j)",
+    "for k in lanes(0, i + 7):\n    lane = root.lanes[k]\n    lane.flag = lane.pair[0] < k * x\n"
+    "    lane.pair = choose(lane.flag, (lane.pair[1], -0.0), (k * 0.25, y))\n"
+    "r = root.lanes[j + 5].pair[i & 1] * (1 + root.lanes[j + 5].flag)",
     "r = 0\nfor a, b in ((x, 1), (2, y), (i, j)):\n    r = r * a + b",
     "r = k = 0\nwhile True:\n    k += 1\n    if k % 2:\n        continue\n    elif k > i:\n        break\n    r += k",
     "a, b = root.items[i & 1], root.items[j & 1]\na.pair, a.flag, a.count = (x, i), x > y, i\n"
@@ -110,8 +121,8 @@ def build(tmp_path, monkeypatch, request):
         module = importlib.import_module(name)
         root = tables.create(module.Root, scalar)
         root.results.reserve(len(snippets))
-        for _ in range(2):
-            root.items.append()
+        for _ in range(14):
+            root.items.append(), root.lanes.append()
         code = compiler.object_file([[module.program]], 0, scalar)
         return root, module.program, machine_code.link([code], module.program)
 

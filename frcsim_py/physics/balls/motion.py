@@ -15,20 +15,20 @@ from frcsim_py.physics.algebra import (
     subtract,
     transform,
 )
+from frcsim_py.physics.balls.floor import relax_floor, start_floor
 from frcsim_py.physics.balls.neighbors import STEPS_TO_SLEEP
 from frcsim_py.physics.balls.touches import (
     arm_of,
     first_unpushed,
     push_back,
-    push_floor,
     push_touch,
-    relax_floor,
     relax_pusher,
     relax_touch,
 )
 from frcsim_py.physics.constraints import add_body, move_at_final_speed, new_constraint
 from frcsim_py.physics.contacts import BOUNCE_THRESHOLD, impact_speed, least_normal_speed
 from frcsim_py.physics.kernel import kernel
+from frcsim_py.physics.lanes import WIDTH, choose, lanes
 from frcsim_py.physics.scene import LOCK, NONE, NOT_FINITE, Ball, BallKind, Pusher, Scene, Touch
 
 STILL = 0.005  # m/s: a ball that stays slower than this on something falls asleep
@@ -43,21 +43,25 @@ def _acceleration(scene: Scene, kind: BallKind, velocity: Vector, spin: Vector) 
 @kernel
 def _move_freely(scene: Scene, kind: BallKind, ball: Ball) -> None:
     """Gravity and air, in flight by the midpoint rule; rolling resistance from last step's load."""
-    start = ball.start_velocity = ball.velocity
-    acceleration = _acceleration(scene, kind, start, ball.spin)
-    if ball.load == 0.0:
-        midway = add_scaled(start, acceleration, 0.5 * scene.step)
-        acceleration = _acceleration(scene, kind, midway, ball.spin)
-    else:
-        loss, rate = kind.rolling_resistance * ball.load / kind.inertia, norm(ball.spin)
-        ball.spin = scale(ball.spin, 1.0 - loss / rate) if rate > loss else ZERO
-    ball.velocity = add_scaled(start, acceleration, scene.step)
-    ball.floor_limit, ball.floor_impact, ball.load, ball.pushed = -math.inf, 0.0, 0.0, False
-    if kind.floor != NONE:
+    start, spin, load, step = ball.velocity, ball.spin, ball.load, scene.step
+    initial = _acceleration(scene, kind, start, spin)
+    midway = _acceleration(scene, kind, add_scaled(start, initial, 0.5 * step), spin)
+    velocity = add_scaled(start, choose(load == 0.0, midway, initial), step)
+    loss, rate = kind.rolling_resistance * load / kind.inertia, norm(spin)
+    slowed = choose(rate > loss, scale(spin, 1.0 - loss / choose(rate > loss, rate, 1.0)), ZERO)
+    limit = least_normal_speed(ball.position[2] - kind.radius, step)
+    ball.floor_limit = choose(kind.floor == NONE, -math.inf, limit)
+    ball.start_velocity, ball.floor_impact, ball.pushed = start, 0.0, False
+    ball.velocity = choose(ball.active, velocity, start)
+    ball.spin = choose(ball.active & (load != 0.0), slowed, spin)
+    ball.load = choose(ball.active, 0.0, load)
+
+
+@kernel
+def _note_landing(scene: Scene, kind: BallKind, ball: Ball) -> None:
+    if ball.velocity[2] < min(ball.floor_limit, -BOUNCE_THRESHOLD):
         gap = ball.position[2] - kind.radius
-        ball.floor_limit = least_normal_speed(gap, scene.step)
-        if ball.velocity[2] < min(ball.floor_limit, -BOUNCE_THRESHOLD):
-            ball.floor_impact = impact_speed(start[2], ball.velocity[2], gap, scene.step)
+        ball.floor_impact = impact_speed(ball.start_velocity[2], ball.velocity[2], gap, scene.step)
 
 
 @kernel
@@ -83,20 +87,36 @@ def _measure_pusher(scene: Scene, kind: BallKind, pusher: Pusher) -> None:
 
 
 @kernel
-def _crowd(scene: Scene, index: int) -> None:
-    if not scene.balls[index].crowded:
-        scene.balls[index].crowded = True
-        scene.crowded_balls[scene.crowded_balls.length] = index
-        scene.crowded_balls.length += 1
+def _list_crowded(scene: Scene) -> None:
+    count = 0
+    for slot in range(scene.touches.length):
+        touch = scene.touches[slot]
+        for index in (touch.ball, choose(touch.other >= 0, touch.other, touch.ball)):
+            scene.crowded_balls[count] = index
+            count += not scene.balls[index].crowded
+            scene.balls[index].crowded = True
+    scene.crowded_balls.length = count
+
+
+@kernel
+def _list_groups(scene: Scene) -> None:
+    """Work in lanes passes over a group of balls if none of them needs it."""
+    active = crowded = 0
+    for first in range(0, scene.balls.length, WIDTH):
+        is_active = is_crowded = False
+        for lane in lanes(0, WIDTH):
+            is_active |= scene.balls[first + lane].active
+            is_crowded |= scene.balls[first + lane].crowded
+        scene.active_groups[active] = scene.crowded_groups[crowded] = first
+        active, crowded = active + is_active, crowded + is_crowded
+    scene.active_groups.length, scene.crowded_groups.length = active, crowded
 
 
 @kernel
 def _prepare_touch(scene: Scene, kind: BallKind, touch: Touch) -> None:
     ball, normal = scene.balls[touch.ball], touch.normal
-    _crowd(scene, touch.ball)
     if touch.other >= 0:
         other = scene.balls[touch.other]
-        _crowd(scene, touch.other)
         start, end, restitution = other.start_velocity, other.velocity, kind.mutual_restitution
         touch.friction, touch.normal_mass = kind.friction, 0.5 * kind.mass
         touch.grip_mass = 0.5 * kind.grip_mass
@@ -130,9 +150,13 @@ def prepare_balls(scene: Scene) -> None:
     if scene.ball_kinds.length == 0:
         return
     kind = scene.ball_kinds[0]
-    scene.crowded_balls.length = 0
-    for index in range(scene.active_balls.length):
-        _move_freely(scene, kind, scene.balls[scene.active_balls[index]])
+    _list_crowded(scene)
+    _list_groups(scene)
+    for slot in range(scene.active_groups.length):
+        for lane in lanes(0, WIDTH):
+            _move_freely(scene, kind, scene.balls[scene.active_groups[slot] + lane])
+    for slot in range(scene.active_balls.length):
+        _note_landing(scene, kind, scene.balls[scene.active_balls[slot]])
     for index in range(scene.old_touches.length):
         old = scene.old_touches[index]
         old.following, scene.balls[old.ball].first_touch = scene.balls[old.ball].first_touch, index
@@ -140,6 +164,8 @@ def prepare_balls(scene: Scene) -> None:
         _measure_pusher(scene, kind, scene.pushers[index])
     for index in range(scene.touches.length):
         _prepare_touch(scene, kind, scene.touches[index])
+    for index in range(scene.old_touches.length):
+        scene.balls[scene.old_touches[index].ball].first_touch = NONE
     for slot in range(scene.pushers.length):
         pusher = scene.pushers[slot]
         total = moment = ZERO
@@ -153,13 +179,17 @@ def prepare_balls(scene: Scene) -> None:
         touch = scene.touches[index]
         if touch.impulse > 0.0:
             push_touch(scene, kind, touch, touch.impulse, touch.grip)
-    for index in range(scene.active_balls.length):
-        ball = scene.balls[scene.active_balls[index]]
-        if ball.crowded:
-            push_floor(kind, ball, ball.floor_impulse)
-        else:
-            ball.floor_impulse = ZERO
-            relax_floor(kind, ball)
+    start_floor(scene, kind)
+
+
+@kernel
+def _advance(scene: Scene, ball: Ball) -> None:
+    position, end, clearance = ball.position, ball.velocity, ball.clearance
+    mean = scale(add(end, ball.start_velocity), 0.5)
+    ball.pushed |= ball.floor_impulse[2] > 0.0
+    x, y, z = velocity = choose(ball.pushed, end, mean)
+    ball.position = choose(ball.active, add_scaled(position, velocity, scene.step), position)
+    ball.clearance = clearance - (abs(x) + abs(y) + abs(z)) * scene.step
 
 
 @kernel
@@ -187,26 +217,28 @@ def move_balls(scene: Scene) -> None:
             )
     for index in range(scene.pushers.length):
         move_at_final_speed(scene, scene.constraints[scene.pushers[index].linear])
-    for index in range(scene.active_balls.length):
-        ball = scene.balls[scene.active_balls[index]]
-        ball.pushed = ball.pushed or ball.floor_impulse[2] > 0.0
-        velocity = (
-            ball.velocity if ball.pushed else scale(add(ball.velocity, ball.start_velocity), 0.5)
-        )
-        ball.position = add_scaled(ball.position, velocity, scene.step)
-        ball.clearance -= (abs(velocity[0]) + abs(velocity[1]) + abs(velocity[2])) * scene.step
+    for slot in range(scene.active_groups.length):
+        for lane in lanes(0, WIDTH):
+            _advance(scene, scene.balls[scene.active_groups[slot] + lane])
 
 
 @kernel
-def _rest(scene: Scene, kind: BallKind, index: int) -> None:
-    ball = scene.balls[index]
+def _motion(kind: BallKind, ball: Ball) -> float:
+    """The squares of its centre's speed, and of its rim's about that."""
     rim_squared = dot(ball.spin, ball.spin) * (kind.radius * kind.radius)
-    motion = dot(ball.velocity, ball.velocity) + rim_squared
-    if not math.isfinite(motion):
-        scene.status, scene.culprit = NOT_FINITE, -1 - index
-    ball.still_steps = ball.still_steps + 1 if ball.pushed and motion < STILL * STILL else 0
-    if ball.still_steps == STEPS_TO_SLEEP:
-        ball.velocity = ball.spin = ZERO
+    return dot(ball.velocity, ball.velocity) + rim_squared
+
+
+@kernel
+def _rest(kind: BallKind, ball: Ball) -> bool:
+    """Count how long it has been still. Returns whether its motion is finite."""
+    motion, steps, load = _motion(kind, ball), ball.still_steps, ball.load
+    velocity, spin, total = ball.velocity, ball.spin, ball.load + ball.floor_impulse[2]
+    counted = choose(ball.pushed & (motion < STILL * STILL), steps + 1, 0)
+    ball.still_steps, ball.load = choose(ball.active, (counted, total), (steps, load))
+    falls_asleep = ball.active & (counted == STEPS_TO_SLEEP)
+    ball.velocity, ball.spin = choose(falls_asleep, (ZERO, ZERO), (velocity, spin))
+    return math.isfinite(motion)
 
 
 @kernel
@@ -226,7 +258,12 @@ def bounce_balls(scene: Scene) -> None:
         ball = scene.balls[scene.active_balls[slot]]
         if ball.floor_impact > BOUNCE_THRESHOLD and ball.floor_impulse[2] > 0.0:
             ball.floor_limit = kind.floor_restitution * ball.floor_impact
-            relax_floor(kind, ball)
+            relax_floor(kind, ball, True)
             ball.floor_impulse = ZERO
-        ball.load += ball.floor_impulse[2]
-        _rest(scene, kind, scene.active_balls[slot])
+    is_finite = True
+    for slot in range(scene.active_groups.length):
+        for lane in lanes(0, WIDTH):
+            is_finite &= _rest(kind, scene.balls[scene.active_groups[slot] + lane])
+    for slot in range(0 if is_finite else scene.active_balls.length):
+        if not math.isfinite(_motion(kind, scene.balls[scene.active_balls[slot]])):
+            scene.status, scene.culprit = NOT_FINITE, -1 - scene.active_balls[slot]

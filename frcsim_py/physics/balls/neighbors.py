@@ -15,33 +15,33 @@ from frcsim_py.physics.algebra import (
     subtract,
     unit_or,
 )
-from frcsim_py.physics.balls.grid import column_at, fill_grid, row_at, spots_in
+from frcsim_py.physics.balls.grid import column_at, row_at, spots_in, update_grid
 from frcsim_py.physics.balls.pairs import SLACK, list_pairs
 from frcsim_py.physics.collision.pairs import LEAST_MARGIN
 from frcsim_py.physics.collision.spheres import distance_to, swept_gap
 from frcsim_py.physics.kernel import kernel
+from frcsim_py.physics.lanes import WIDTH, choose, lanes
 from frcsim_py.physics.pieces.sleep import activate
 from frcsim_py.physics.scene import (
     GROUND,
+    MOST_CONTACTS,
     NO_BALLS,
     NONE,
     OUT_OF_ROOM,
-    PLANE,
     Ball,
     BallKind,
     Scene,
-    Shape,
 )
 
 STEPS_TO_SLEEP = 40
-LOOK_AHEAD = 0.3  # m: fixed shapes further off than this are judged by their boxes alone
+LOOK_AHEAD = 0.02  # m: fixed shapes further off than this are judged by their boxes alone
 
 
 @kernel
 def _activate(scene: Scene, index: int) -> None:
     ball = scene.balls[index]
     if not ball.active:
-        ball.active, ball.crowded = True, False
+        ball.active = True
         scene.active_balls[scene.active_balls.length] = index
         scene.active_balls.length += 1
 
@@ -57,22 +57,41 @@ def _add_touch(scene: Scene, ball: int, other: int, normal: Vector, gap: float) 
 
 
 @kernel
-def _list_awake(scene: Scene, kind: BallKind) -> None:
-    scene.active_balls.length = 0
-    kind.furthest = 0.0
-    for index in range(scene.balls.length):
-        ball = scene.balls[index]
-        ball.active, ball.travel, ball.first_touch = False, 0.0, NONE
-        if not ball.parked and ball.still_steps < STEPS_TO_SLEEP:
-            ball.travel = norm(ball.velocity) * scene.step
-            kind.furthest = max(kind.furthest, ball.travel)
-            _activate(scene, index)
+def _is_awake(scene: Scene, index: int) -> bool:
+    ball = scene.balls[index]
+    return (index < scene.balls.length) & (not ball.parked) & (ball.still_steps < STEPS_TO_SLEEP)
 
 
 @kernel
-def _distance_to_box(shape: Shape, point: Vector) -> float:
-    """A lower bound, from the box around the shape."""
-    below, above = subtract(shape.low, point), subtract(point, shape.high)
+def _list_awake(scene: Scene, kind: BallKind) -> None:
+    """A group of balls that was asleep and still is costs one test.
+
+    So whatever moves a ball between steps must wake or park it.
+    """
+    active, changed, furthest = 0, 0, 0.0
+    for first in range(0, scene.balls.length, WIDTH):
+        has_changed = False
+        for lane in lanes(0, WIDTH):
+            ball = scene.balls[first + lane]
+            has_changed |= _is_awake(scene, first + lane) | ball.active
+            has_changed |= ball.parked != ball.was_parked
+        if not has_changed:
+            continue
+        for lane in lanes(0, WIDTH):
+            ball, is_awake = scene.balls[first + lane], _is_awake(scene, first + lane)
+            ball.active, ball.crowded, ball.was_parked = is_awake, False, ball.parked
+            ball.travel = choose(is_awake, norm(ball.velocity) * scene.step, 0.0)
+        for index in range(first, min(first + WIDTH, scene.balls.length)):
+            scene.active_balls[active] = scene.changed_balls[changed] = index
+            active, changed = active + scene.balls[index].active, changed + 1
+            furthest = max(furthest, scene.balls[index].travel)
+    scene.active_balls.length, scene.changed_balls.length, kind.furthest = active, changed, furthest
+
+
+@kernel
+def _distance_to_box(low: Vector, high: Vector, point: Vector) -> float:
+    """A lower bound on the distance to anything in the box."""
+    below, above = subtract(low, point), subtract(point, high)
     return max(below[0], below[1], below[2], above[0], above[1], above[2])
 
 
@@ -89,7 +108,7 @@ def _touch_moving_shape(scene: Scene, kind: BallKind, shape_index: int) -> None:
         for spot in spots_in(scene, kind, column, low_row, high_row):
             index = scene.spots[spot].ball
             ball = scene.balls[index]
-            if _distance_to_box(shape, ball.position) > kind.radius + ball.travel:
+            if _distance_to_box(shape.low, shape.high, ball.position) > kind.radius + ball.travel:
                 continue
             if is_asleep and ball.still_steps >= STEPS_TO_SLEEP:
                 continue
@@ -151,20 +170,22 @@ def _touch_balls(scene: Scene, kind: BallKind) -> None:
         done = list_pairs(scene, kind, done)
         for slot in range(scene.pairs.length):
             _touch_pair(scene, kind, scene.pairs[slot].ball, scene.pairs[slot].other)
+        if scene.touches.length > max(MOST_CONTACTS, scene.touches.capacity):
+            break
 
 
 @kernel
 def _touch_fixed_shapes(
     scene: Scene, kind: BallKind, index: int, ball: Ball, margin: float
 ) -> None:
+    for slot in lanes(0, scene.fixed_boxes.length):
+        box = scene.fixed_boxes[slot]
+        box.gap = _distance_to_box(box.low, box.high, ball.position) - kind.radius
     ball.clearance = math.inf
-    for slot in range(scene.immovable_obstacles):
-        shape_index = scene.obstacles[slot]
+    for slot in range(scene.fixed_boxes.length):
+        gap, shape_index = scene.fixed_boxes[slot].gap, scene.fixed_boxes[slot].shape
         shape = scene.shapes[shape_index]
-        if shape.body != GROUND or shape_index == kind.floor or shape.touches == NO_BALLS:
-            continue
-        gap = _distance_to_box(shape, ball.position) - kind.radius
-        if gap < LOOK_AHEAD + margin or shape.kind == PLANE:
+        if gap < LOOK_AHEAD + margin:
             gap = distance_to(scene, shape, ball.position, kind.radius + margin)[0] - kind.radius
         ball.clearance = min(ball.clearance, gap)
         if gap <= margin:
@@ -181,7 +202,7 @@ def find_touches(scene: Scene) -> None:
         return
     kind = scene.ball_kinds[0]
     _list_awake(scene, kind)
-    fill_grid(scene, kind)
+    update_grid(scene, kind)
     for slot in range(scene.obstacles.length):
         shape = scene.shapes[scene.obstacles[slot]]
         if (

@@ -7,6 +7,7 @@ in every direction: 1/m + r²/I. So each contact has a closed form.
 import math
 
 from frcsim_py.physics.algebra import ZERO, Vector, add, add_scaled, cross, dot, scale, subtract
+from frcsim_py.physics.balls.floor import relax_floor, sweep_floor
 from frcsim_py.physics.constraints import apply_impulse, velocity_of
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.scene import Ball, BallKind, Pusher, Scene, Touch
@@ -23,27 +24,6 @@ def push(kind: BallKind, ball: Ball, impulse: Vector, turn: Vector) -> None:
     """`turn` is friction × normal."""
     ball.velocity = add_scaled(ball.velocity, impulse, kind.inverse_mass)
     ball.spin = add_scaled(ball.spin, turn, kind.spin_per_impulse)
-
-
-@kernel
-def push_floor(kind: BallKind, ball: Ball, impulse: Vector) -> None:
-    push(kind, ball, impulse, (impulse[1], -impulse[0], 0.0))
-
-
-@kernel
-def relax_floor(kind: BallKind, ball: Ball) -> None:
-    old, velocity, spin = ball.floor_impulse, ball.velocity, ball.spin
-    normal = max(old[2] + (ball.floor_limit - velocity[2]) * kind.mass, 0.0)
-    if normal == 0.0 and old[2] == 0.0:
-        return
-    x = old[0] - (velocity[0] - kind.radius * spin[1]) * kind.grip_mass
-    y = old[1] - (velocity[1] + kind.radius * spin[0]) * kind.grip_mass
-    bound, square = kind.floor_friction * normal, x * x + y * y
-    if square > bound * bound:
-        factor = bound / math.sqrt(square)
-        x, y = x * factor, y * factor
-    ball.floor_impulse = (x, y, normal)
-    push_floor(kind, ball, subtract(ball.floor_impulse, old))
 
 
 @kernel
@@ -137,9 +117,11 @@ def sweep_balls(scene: Scene, whole: bool) -> bool:
             added = relax_touch(scene, kind, touch)
             if touch.other < 0:  # the crush ends on a fixed shape
                 largest = max(largest, dot(added, added))
-    for index in range(scene.crowded_balls.length):
+    if whole:
+        sweep_floor(scene, kind)
+    for index in range(0 if whole else scene.crowded_balls.length):
         ball = scene.balls[scene.crowded_balls[index]]
-        if whole or ball.floor_impulse[2] > heavy or ball.velocity[2] < ball.floor_limit:
-            relax_floor(kind, ball)
+        if ball.floor_impulse[2] > heavy or ball.velocity[2] < ball.floor_limit:
+            relax_floor(kind, ball, True)
     crushing = CRUSH_SPEED * kind.mass
     return largest > crushing * crushing

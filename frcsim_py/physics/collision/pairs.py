@@ -18,9 +18,19 @@ from frcsim_py.physics.algebra import (
 )
 from frcsim_py.physics.collision.manifold import touch
 from frcsim_py.physics.kernel import kernel
-from frcsim_py.physics.scene import NONE, ONLY_BALLS, OUT_OF_ROOM, PLANE, WHEEL, Scene, Shape
+from frcsim_py.physics.scene import (
+    MOST_CONTACTS,
+    NONE,
+    ONLY_BALLS,
+    OUT_OF_ROOM,
+    PLANE,
+    WHEEL,
+    Scene,
+    Shape,
+)
 
 LEAST_MARGIN = 2e-3  # m: covers what a step's acceleration adds to a shape's travel
+ROUNDING = (1e-6, 1e-6, 1e-6)  # m: so that no box meets what the box around it misses
 FAST = 0.02  # m a step: a shape this fast may knock its neighbours along at its own speed
 
 
@@ -98,6 +108,28 @@ def _share_margins(scene: Scene) -> None:
 
 
 @kernel
+def _seeks_contacts(scene: Scene, shape: Shape) -> bool:
+    return shape.piece == NONE and scene.bodies[shape.body].movable and shape.touches != ONLY_BALLS
+
+
+@kernel
+def _list_near_obstacles(scene: Scene, first: int) -> int:
+    """Those near the run of one tree's shapes that begins at `first`. Returns where it ends."""
+    end, root = first, scene.bodies[scene.shapes[first].body].root
+    low, high = scene.shapes[first].low, scene.shapes[first].high
+    while end < scene.shapes.length and scene.bodies[scene.shapes[end].body].root == root:
+        below, above, end = scene.shapes[end].low, scene.shapes[end].high, end + 1
+        low = (min(low[0], below[0]), min(low[1], below[1]), min(low[2], below[2]))
+        high = (max(high[0], above[0]), max(high[1], above[1]), max(high[2], above[2]))
+    low, high, count = subtract(low, ROUNDING), add(high, ROUNDING), 0
+    for slot in range(scene.obstacles.length):
+        scene.near_obstacles[count] = slot
+        count += boxes_overlap(low, high, scene.shapes[scene.obstacles[slot]])
+    scene.near_obstacles.length = count
+    return end
+
+
+@kernel
 def find_contacts(scene: Scene) -> None:
     """Those of all but pieces and balls. A wheel meets only what no force can move."""
     for index in range(scene.shapes.length):
@@ -105,17 +137,24 @@ def find_contacts(scene: Scene) -> None:
         if shape.piece == NONE and scene.bodies[shape.body].in_motion:
             place_shape(scene, shape)
     _share_margins(scene)
-    scene.contacts.length = 0
+    scene.contacts.length = listed = 0
     for first in range(scene.shapes.length):
         a = scene.shapes[first]
-        if a.piece != NONE or not scene.bodies[a.body].movable or a.touches == ONLY_BALLS:
+        if not _seeks_contacts(scene, a):
             continue
-        for slot in range(scene.immovable_obstacles if a.kind == WHEEL else scene.obstacles.length):
+        if first >= listed:
+            listed = _list_near_obstacles(scene, first)
+        for near in range(scene.near_obstacles.length):
+            slot = scene.near_obstacles[near]
+            if a.kind == WHEEL and slot >= scene.immovable_obstacles:
+                break
             second = scene.obstacles[slot]
             b = scene.shapes[second]
             if second <= first and scene.bodies[b.body].movable:
                 continue
             if boxes_overlap(a.low, a.high, b) and _may_collide(scene, a, b):
                 touch(scene, first, second, 0.0)
+        if scene.contacts.length > max(MOST_CONTACTS, scene.contacts.capacity):
+            break
     if scene.contacts.length > scene.contacts.capacity:
         scene.status = OUT_OF_ROOM

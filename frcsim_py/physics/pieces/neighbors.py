@@ -9,7 +9,7 @@ from frcsim_py.physics.collision.pairs import LEAST_MARGIN, boxes_overlap
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.pieces.extents import find_near, list_active_extents, sort_extents
 from frcsim_py.physics.pieces.sleep import activate
-from frcsim_py.physics.scene import GROUND, NO_BALLS, OUT_OF_ROOM, Scene, Shape
+from frcsim_py.physics.scene import GROUND, MOST_CONTACTS, NO_BALLS, OUT_OF_ROOM, Scene, Shape
 
 PASSED_ON = 0.8  # of a shove, from one piece to the next
 
@@ -75,6 +75,13 @@ def _touch_obstacle(scene: Scene, index: int, most_shove: float) -> None:
 
 
 @kernel
+def _is_past_limit(scene: Scene) -> bool:
+    contacts, points = scene.contacts, scene.patch_points
+    has_too_many = contacts.length > max(MOST_CONTACTS, contacts.capacity)
+    return has_too_many or points.length > max(MOST_CONTACTS, points.capacity)
+
+
+@kernel
 def _touch_active(scene: Scene) -> None:
     """In the order that they are solved: between pieces, and last with what can't yield."""
     list_active_extents(scene)
@@ -90,10 +97,14 @@ def _touch_active(scene: Scene) -> None:
                 first = scene.contacts.length
                 touch(scene, a, b, piece.shove)
                 _make_patch(scene, first, a, b)
+        if _is_past_limit(scene):
+            return
     for slot in range(scene.obstacles.length):
         shape = scene.shapes[scene.obstacles[slot]]
         if shape.touches != NO_BALLS and not scene.bodies[shape.body].parked:
             _touch_obstacle(scene, scene.obstacles[slot], most_shove)
+        if _is_past_limit(scene):
+            return
 
 
 @kernel

@@ -12,7 +12,9 @@ from typing import Any
 
 from llvmlite import ir
 
+from frcsim_py.physics.lanes import choose, lanes, lowest_bit
 from frcsim_py.physics.translation.values import (
+    BIT,
     INTEGER,
     REAL,
     UnsupportedError,
@@ -158,6 +160,9 @@ BUILT_IN: dict[Any, Callable[..., Value]] = {
     float: lambda builder, value: widen(builder, value, float),
     complex: _to_complex,
     range: _range,
+    lanes: _range,
+    choose: lambda builder, test, *values: select(builder, is_true(builder, test), *values),
+    lowest_bit: lambda builder, bits: Value(int, (builder.cttz(*bits.parts, BIT(0)),)),
     math.sqrt: functools.partial(_call, "llvm.sqrt.f64"),
     math.copysign: functools.partial(_call, "llvm.copysign.f64"),
     math.floor: lambda builder, value: _to_int(builder, _call("llvm.floor.f64", builder, value)),

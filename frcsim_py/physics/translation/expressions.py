@@ -7,7 +7,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from frcsim_py.physics.registry import PLATFORM_MATH, PLATFORM_MATH_SYMBOL, Function
+from frcsim_py.physics.registry import PLATFORM_MATH, Function
 from frcsim_py.physics.translation import complex_numbers, memory
 from frcsim_py.physics.translation.arithmetic import (
     COMPARISONS,
@@ -47,12 +47,12 @@ class Expressions(ast.NodeVisitor):
     def test(self, node: ast.expr) -> Any:
         return is_true(self.builder, self.value(node))
 
-    def _outer(self, node: ast.expr) -> Any:
+    def outer(self, node: ast.expr) -> Any:
         """The object that a name outside the kernel stands for, such as `math.pi`, if it is one."""
         if isinstance(node, ast.Name) and node.id not in self.source.__code__.co_varnames:
             return self.source.__globals__.get(node.id, getattr(builtins, node.id, None))
         if isinstance(node, ast.Attribute):
-            owner = self._outer(node.value)
+            owner = self.outer(node.value)
             return getattr(owner, node.attr) if isinstance(owner, ModuleType) else None
         return None
 
@@ -82,12 +82,12 @@ class Expressions(ast.NodeVisitor):
             return self.call(self.builder, complex_numbers.OPERATORS[type(operator)], operands)
         return operate(self.builder, type(operator), left, right)
 
-    def pick(self, items: list[Value], index: Value) -> Value:
-        """An item of a tuple, by an index from 0 that is only known as the kernel runs."""
+    def _pick(self, items: list[Value], index: Value) -> Value:
+        """An item of a tuple, by an index that is only known as the kernel runs."""
         *others, picked = items
         for number, item in enumerate(others):
-            is_it = compare(self.builder, "==", index, constant(number))
-            picked = select(self.builder, is_it, item, picked)
+            names = constant((number, number - len(items)))
+            picked = select(self.builder, self._compare(ast.In(), index, names), item, picked)
         return picked
 
     def visit_Constant(self, node: ast.Constant) -> Value:
@@ -100,15 +100,15 @@ class Expressions(ast.NodeVisitor):
         if node.id in self.variables:
             kind, addresses = self.variables[node.id]
             return Value(kind, tuple(map(self.builder.load, addresses)))
-        if (outer := self._outer(node)) is None:
+        if (outer := self.outer(node)) is None:
             raise UnsupportedError(f"{node.id} has no value yet.")
         return constant(outer)
 
     def visit_Attribute(self, node: ast.Attribute) -> Value:
-        if (outer := self._outer(node)) is not None:
+        if (outer := self.outer(node)) is not None:
             return constant(outer)
-        if self._outer(node.value) is PLATFORM_MATH:
-            return memory.read_flag(self.builder, PLATFORM_MATH_SYMBOL)
+        if self.outer(node.value) is PLATFORM_MATH:
+            return memory.read_shared(self.builder, PLATFORM_MATH)
         owner = self.value(node.value)
         if owner.kind is complex and node.attr in ("real", "imag"):
             return Value(float, (owner.parts[node.attr == "imag"],))
@@ -125,13 +125,10 @@ class Expressions(ast.NodeVisitor):
         match node.slice:
             case ast.Constant(int()) | ast.UnaryOp(ast.USub(), ast.Constant(int())):
                 return unpack(owner)[int(ast.literal_eval(node.slice))]
-        items, index = unpack(owner), widen(self.builder, self.value(node.slice), int)
-        from_end = self.operate(ast.Add(), index, constant(len(items)))
-        is_negative = compare(self.builder, "<", index, constant(0))
-        return self.pick(items, select(self.builder, is_negative, from_end, index))
+        return self._pick(unpack(owner), widen(self.builder, self.value(node.slice), int))
 
     def visit_Call(self, node: ast.Call) -> Value:
-        if node.keywords or (function := self._outer(node.func)) is None:
+        if node.keywords or (function := self.outer(node.func)) is None:
             raise UnsupportedError("A kernel calls functions by name, with no keywords.")
         return self.call(self.builder, function, [self.value(each) for each in node.args])
 

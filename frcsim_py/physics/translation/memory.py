@@ -1,15 +1,25 @@
 """Reading and writing the rows and tables of `tables.py`."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple, get_args
 
 from llvmlite import ir
 
-from frcsim_py.physics.tables import is_table, layout
+from frcsim_py.physics.registry import MINUS_ZERO, SYMBOLS
+from frcsim_py.physics.tables import (
+    COLUMN_LENGTH,
+    PART_SIZE,
+    first_columns,
+    is_in_columns,
+    is_table,
+    layout,
+)
 from frcsim_py.physics.translation.values import (
     BIT,
     BYTE,
     INTEGER,
     POINTER,
+    REAL,
     Kind,
     TableKind,
     UnsupportedError,
@@ -20,7 +30,7 @@ from frcsim_py.physics.translation.values import (
 )
 
 HEADER = {"length": 8, "capacity": 16}  # offsets in bytes, after the address of the first item
-PART_SIZE = 8  # bytes in a float, an int or an address
+COLUMN_SIZE = COLUMN_LENGTH * PART_SIZE
 
 
 class Place(NamedTuple):
@@ -29,6 +39,7 @@ class Place(NamedTuple):
     kind: Kind
     address: Any
     name: str  # Places with different names never overlap.
+    in_columns: bool = False
 
 
 def _offset(builder: Any, address: Any, count: Any) -> Any:
@@ -50,31 +61,33 @@ def field_of(builder: Any, owner: Value, name: str, scalar: type) -> Place:
         raise UnsupportedError(f"{owner.kind} has no field {name}.")
     hint, full_name = owner.kind.fields[name], f"{owner.kind.__name__}.{name}"
     kind = TableKind(get_args(hint)[0], full_name) if is_table(hint) else kind_of(hint, scalar)
+    if is_in_columns(owner.kind, scalar):
+        offset = INTEGER(first_columns(owner.kind)[0][name] * COLUMN_SIZE)
+        return Place(kind, _offset(builder, owner.parts[0], offset), full_name, True)
     offsets: Any = layout(owner.kind, scalar).fields
     return Place(kind, _offset(builder, owner.parts[0], INTEGER(offsets[name][1])), full_name)
 
 
 def item_of(builder: Any, table: Value, index: Value, scalar: type) -> Place:
-    size = INTEGER(layout(table.kind.item, scalar).itemsize)
+    item = table.kind.item
+    size = INTEGER(PART_SIZE if is_in_columns(item, scalar) else layout(item, scalar).itemsize)
     count = builder.mul(*widen(builder, index, int).parts, size, flags=["nsw"])
     address = _offset(builder, _load_address(builder, table.parts[0]), count)
-    return Place(kind_of(table.kind.item, scalar), address, table.kind.name)
+    return Place(kind_of(item, scalar), address, table.kind.name)
 
 
-def _addresses(builder: Any, place: Place) -> list[Any]:
-    later = range(1, len(part_types(place.kind)))
-    return [place.address] + [
-        _offset(builder, place.address, INTEGER(PART_SIZE * number)) for number in later
-    ]
+def _parts(builder: Any, place: Place) -> Iterator[tuple[Any, Any, Any]]:
+    """For each number there: its type in memory, its address, and a tag that names it.
 
-
-def _describe(builder: Any, access: Any, place: Place) -> Any:
-    """Tell LLVM that a load or store touches only this field, so that a write to another field
-    doesn't make it load this one again."""
+    The tag tells LLVM that a write to another field doesn't make it load this one again.
+    """
     add = builder.module.add_metadata
-    field = add([place.name, add(["rows"]), INTEGER(0)])
-    access.set_metadata("tbaa", add([field, field, INTEGER(0)]))
-    return access
+    for number, part_type in enumerate(part_types(place.kind)):
+        offset = INTEGER(number * (COLUMN_SIZE if place.in_columns else PART_SIZE))
+        address = _offset(builder, place.address, offset) if number else place.address
+        field = add([f"{place.name}.{number}", add(["rows"]), INTEGER(0)])
+        stored = part_type if part_type != BIT else INTEGER if place.in_columns else BYTE
+        yield stored, address, add([field, field, INTEGER(0)])
 
 
 def read(builder: Any, place: Place) -> Value:
@@ -82,25 +95,30 @@ def read(builder: Any, place: Place) -> Value:
         return Value(place.kind, (_load_address(builder, place.address),))
     if hasattr(place.kind, "fields"):  # A row stays where it is.
         return Value(place.kind, (place.address,))
+    loads = []
+    for stored, address, tag in _parts(builder, place):
+        loads.append(builder.load(address, typ=stored))
+        loads[-1].set_metadata("tbaa", tag)
     if place.kind is bool:
-        byte = _describe(builder, builder.load(place.address, typ=BYTE), place)
-        return Value(bool, (builder.trunc(byte, BIT),))
-    parts = zip(_addresses(builder, place), part_types(place.kind), strict=True)
-    loads = [builder.load(address, typ=part_type) for address, part_type in parts]
-    return Value(place.kind, tuple(_describe(builder, load, place) for load in loads))
+        return Value(bool, (builder.icmp_signed("!=", loads[0], loads[0].type(0)),))
+    return Value(place.kind, tuple(loads))
 
 
-def read_flag(builder: Any, symbol: str) -> Value:
-    """A ctypes.c_bool, whose address the loader gives to this symbol."""
-    flag = builder.module.globals.get(symbol) or ir.GlobalVariable(builder.module, BYTE, symbol)
-    return read(builder, Place(bool, flag, symbol))
+def read_shared(builder: Any, shared: Any) -> Value:
+    """The value of one of the registry's `SYMBOLS`."""
+    (name,) = (name for name, each in SYMBOLS.items() if each is shared)
+    address = builder.module.globals.get(name) or ir.GlobalVariable(builder.module, BYTE, name)
+    return read(builder, Place(type(shared.value), address, name))
 
 
 def write(builder: Any, place: Place, value: Value) -> None:
     if POINTER in part_types(place.kind):
         raise UnsupportedError("A row or a table can't be assigned whole.")
     parts = widen(builder, value, place.kind).parts
-    if place.kind is bool:
-        parts = (builder.zext(*parts, BYTE),)
-    for part, address in zip(parts, _addresses(builder, place), strict=True):
-        _describe(builder, builder.store(part, address), place)
+    for part, (stored, address, tag) in zip(parts, _parts(builder, place), strict=True):
+        if part.type == BIT:
+            part = builder.zext(part, stored)
+        elif place.in_columns and part.type == REAL and isinstance(part, ir.SelectInstr):
+            # LLVM would store a choice under a mask, which is very slow on AMD's processors.
+            part = builder.fadd(part, *read_shared(builder, MINUS_ZERO).parts)
+        builder.store(part, address).set_metadata("tbaa", tag)

@@ -6,6 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 
+from frcsim_py.physics.lanes import lanes
 from frcsim_py.physics.registry import Function
 from frcsim_py.physics.translation import memory
 from frcsim_py.physics.translation.expressions import Caller, Expressions
@@ -17,16 +18,26 @@ from frcsim_py.physics.translation.values import (
     UnsupportedError,
     Value,
     common_kind,
+    constant,
     part_types,
     unpack,
     widen,
 )
+from frcsim_py.physics.translation.vectors import vectorise
 
 RESULT = "return"  # The result is held like a variable, under a name that none can have.
+SHORT_LOOP = 3  # rounds: a loop that always has so few is written out
 
 
 class WidenedError(Exception):
     """A variable needs a wider kind than the code so far gave it, so that must be written again."""
+
+
+def _short_range(over: Value) -> range | None:
+    if not all(isinstance(part, ir.Constant) for part in over.parts):
+        return None
+    numbers = range(*(part.constant for part in over.parts))
+    return numbers if len(numbers) <= SHORT_LOOP else None
 
 
 class Statements(Expressions):
@@ -93,31 +104,37 @@ class Statements(Expressions):
         """Whatever follows a jump goes in a block that nothing reaches."""
         self.builder.position_at_end(self.builder.append_basic_block())
 
-    def _loop(self, node: ast.For | ast.While, test: Callable[[], Any], begin: Function) -> None:
-        """While the test holds, begin a round and run the body."""
+    def _round(self, node: ast.For | ast.While, following: Any, after: Any) -> Any:
+        """Run a loop's body once. Returns its jump to the following round."""
         if node.orelse:
             raise UnsupportedError("A kernel's loop can't have an else.")
+        self.loops.append((following, after))
+        self._run(node.body)
+        self.loops.pop()
+        return self.builder.branch(following)
+
+    def _loop(self, node: ast.For | ast.While, test: Callable[[], Any], begin: Function) -> Any:
+        """While the test holds, begin a round and run the body. Returns the jump back."""
         top, body, after = (self.builder.append_basic_block() for _ in range(3))
         self.builder.branch(top)
         self.builder.position_at_end(top)
         self.builder.cbranch(test(), body, after)
         self.builder.position_at_end(body)
         begin()
-        self.loops.append((top, after))
-        self._run(node.body)
-        self.loops.pop()
-        self.builder.branch(top)
+        jump = self._round(node, top, after)
         self.builder.position_at_end(after)
+        return jump
 
-    def visit_While(self, node: ast.While) -> None:
-        self._loop(node, lambda: self.test(node.test), lambda: None)
+    def _written_out(self, node: ast.For, items: list[Value]) -> None:
+        """A copy of the body for each item, in place of a loop."""
+        starts = [self.builder.append_basic_block() for _ in items]
+        for item, following in zip(items, starts, strict=True):
+            self._assign(node.target, item)
+            self._round(node, following, starts[-1])
+            self.builder.position_at_end(following)
 
-    def visit_For(self, node: ast.For) -> None:
-        """Over a range, or over the items of a tuple."""
-        builder, over = self.builder, self.value(node.iter)
-        items = [] if over.kind is range else unpack(over)
-        start, stop, step = over.parts if over.kind is range else map(INTEGER, (0, len(items), 1))
-        counter = self.entry.alloca(INTEGER)
+    def _count(self, node: ast.For, start: Any, stop: Any, step: Any) -> Any:
+        builder, counter = self.builder, self.entry.alloca(INTEGER)
         builder.store(start, counter)
 
         def test() -> Any:
@@ -125,11 +142,26 @@ class Statements(Expressions):
             return builder.select(builder.icmp_signed(">", step, INTEGER(0)), below, above)
 
         def begin() -> None:
-            index = Value(int, (builder.load(counter),))
-            builder.store(builder.add(*index.parts, step, flags=["nsw"]), counter)
-            self._assign(node.target, self.pick(items, index) if items else index)
+            index = builder.load(counter)
+            builder.store(builder.add(index, step, flags=["nsw"]), counter)
+            self._assign(node.target, Value(int, (index,)))
 
-        self._loop(node, test, begin)
+        return self._loop(node, test, begin)
+
+    def visit_While(self, node: ast.While) -> None:
+        self._loop(node, lambda: self.test(node.test), lambda: None)
+
+    def visit_For(self, node: ast.For) -> None:
+        over, first_block = self.value(node.iter), len(self.function.blocks)
+        if over.kind is not range:
+            self._written_out(node, unpack(over))
+        elif isinstance(node.iter, ast.Call) and self.outer(node.iter.func) is lanes:
+            jump = self._count(node, *over.parts)
+            vectorise(jump, self.function.blocks[first_block:])
+        elif numbers := _short_range(over):
+            self._written_out(node, [constant(number) for number in numbers])
+        else:
+            self._count(node, *over.parts)
 
     def visit_Continue(self, node: ast.Continue) -> None:
         self.builder.branch(self.loops[-1][0])
