@@ -27,7 +27,7 @@ def _report(field: str) -> list[str]:
     game = Game(Field(world := World(), field))
     for warning in world.warnings:
         say(f"warning: {warning}")
-    counts = len(game.field.fixtures) - 1, len(game.pieces), len(game.scorers)
+    counts = len(game.field.fixtures) - 1, len(game.pieces), len(game.goals)
     say("It has {} solids, {} pieces and {} goals.".format(*counts))
     return world.warnings
 

@@ -47,7 +47,7 @@ class ProgressLine:
             f"{player.station.mode.name.lower()} {session.time:5.1f} s  x {x:5.2f}  y {y:5.2f}  "
             f"{math.degrees(yaw):4.0f}°  {player.robot.battery.voltage:4.1f} V"
         )
-        if session.game.scorers:
+        if session.game.goals:
             text += "".join(
                 f"  {side} {session.game.rules.total(side)}" for side in session.game.tallies
             )

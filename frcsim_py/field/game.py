@@ -16,7 +16,7 @@ from frcsim_py.field.field import Field
 from frcsim_py.field.forecast import Forecast
 from frcsim_py.field.format import Level, Parking, Period
 from frcsim_py.field.frame import ALLIANCES, other_alliance
-from frcsim_py.field.goals import Goals, Scorer
+from frcsim_py.field.goals import AllianceGoal, GoalFinder
 from frcsim_py.field.human_players import FieldStaff, HumanPlayer
 from frcsim_py.field.loading import BUILT_IN
 from frcsim_py.field.pieces import Pieces
@@ -32,7 +32,7 @@ UPDATE_PERIOD = 0.02  # s between looks at the pieces, however often the robots'
 DRIVING = 0.1  # m/s
 
 
-Arrival = tuple[Scorer, int, Period]  # a goal, a piece, and the period that it counts for
+Arrival = tuple[AllianceGoal, int, Period]  # a goal, a piece, and the period that it counts for
 
 
 class Game:
@@ -48,13 +48,13 @@ class Game:
         self.rules = RULES.get((file.rules or "").lower(), Rules)(self.tallies, chance)
         self.rules.bonuses = file.bonus
         sides = field.sides.values()
-        self.scorers = [
-            Scorer(number, goal, side, self.pieces, chance)
-            for number, goal in enumerate(file.goal, 1)
+        self.goals = [
+            AllianceGoal(number, table, side, self.pieces, chance)
+            for number, table in enumerate(file.goal, 1)
             for side in sides
         ]
-        self.goals = Goals(self.scorers)
-        self._goal_zone = self.pieces.zones.add_fixed(*self.goals.around)
+        self._goal_finder = GoalFinder(self.goals)
+        self._goal_zone = self.pieces.zones.add_fixed(*self._goal_finder.around)
         self.humans = [
             HumanPlayer(name, chute, side, self.pieces, chance)
             for name, chute in file.chute.items()
@@ -104,8 +104,8 @@ class Game:
         if mode == "teleop" and (self.period is None or self.period.mode != "teleop"):
             with self._counting_early(arrivals := self.arrivals()):
                 self.rules.begin_teleop()
-            for scorer, index, period in arrivals:
-                scorer.late[index] = (period, self.time + self._grace_left(scorer))
+            for goal, index, period in arrivals:
+                goal.late[index] = (period, self.time + self._grace_left(goal))
         if mode != self.mode:
             self._spent[self.mode] = self.time - self._mode_began
             self.mode, self._mode_began = mode, self.time - self._spent.get(mode, 0.0)
@@ -139,15 +139,15 @@ class Game:
     def target_for(self, alliance: str, piece: int, place: Vector) -> Target | None:
         """The alliance's nearest goal that takes this piece."""
         kind = self.pieces.names[piece]
-        targets = [s.target for s in self.scorers if s.alliance == alliance and s.takes(kind)]
+        targets = [s.target for s in self.goals if s.alliance == alliance and s.takes(kind)]
         return min(targets, key=lambda target: math.dist(target.middle, place), default=None)
 
-    def scorer_of(self, piece: int, start: float, end: float) -> Scorer | None:
+    def goal_of(self, piece: int, start: float, end: float) -> AllianceGoal | None:
         """The goal that a piece went through between these times, or with no end, now lies in."""
-        for scorer in self.scorers:
-            passed = any(start <= time < end for time, each in scorer.swallowed if each == piece)
-            if passed or (end == math.inf and piece in scorer.credits):
-                return scorer
+        for goal in self.goals:
+            passed = any(start <= time < end for time, each in goal.swallowed if each == piece)
+            if passed or (end == math.inf and piece in goal.credits):
+                return goal
         return None
 
     def is_active(self, alliance: str) -> bool:
@@ -171,10 +171,11 @@ class Game:
         self.shots.update(time)
         zones = self.pieces.zones
         zones.survey()
-        contents = self.goals.contents(self.pieces) if zones.may_have_piece[self._goal_zone] else {}
-        for scorer in self.scorers:
-            if scorer in contents or scorer.credits or scorer.queue.waiting:
-                self._score(scorer, contents.get(scorer, []))
+        may_score = zones.may_have_piece[self._goal_zone]
+        contents = self._goal_finder.contents(self.pieces) if may_score else {}
+        for goal in self.goals:
+            if goal in contents or goal.credits or goal.queue.waiting:
+                self._score(goal, contents.get(goal, []))
         for human in self.humans:
             human.update(time, self.mode is not None, self.contestants[human.alliance])
             if self.mode == "teleop" and self.is_active(human.alliance):
@@ -193,16 +194,16 @@ class Game:
             moment = Moment(self.time, self.period, bool(self.mode), self.time_left())
             self.referee.update(moment, seconds)
 
-    def _credit(self, scorer: Scorer, period: Period, sign: int) -> None:
-        tally, points = self.tallies[scorer.alliance], scorer.points(period)
-        tally.scored[Achievement(scorer.goal.name, period.mode, points)] += sign
+    def _credit(self, goal: AllianceGoal, period: Period, sign: int) -> None:
+        tally, points = self.tallies[goal.alliance], goal.points(period)
+        tally.scored[Achievement(goal.settings.name, period.mode, points)] += sign
         tally.pieces += sign
         tally.points[period.name] += sign * points
         tally.auto_points += sign * points if period.mode == "auto" else 0
 
-    def _grace_left(self, scorer: Scorer) -> float:
+    def _grace_left(self, goal: AllianceGoal) -> float:
         """For how many more seconds the goal would count if the robots stopped now."""
-        last_time, _ = self._last_active.get(scorer.alliance, (-np.inf, None))
+        last_time, _ = self._last_active.get(goal.alliance, (-np.inf, None))
         return last_time + self.field.file.grace + 1e-9 - self.time
 
     def arrivals(self) -> list[Arrival]:
@@ -210,26 +211,26 @@ class Game:
         has_ended = self.period is not None and (
             self.period.mode == "auto" or self.time_left() == 0
         )
-        graces = {scorer: self._grace_left(scorer) for scorer in self.scorers}
+        graces = {goal: self._grace_left(goal) for goal in self.goals}
         if not has_ended or (longest := max(graces.values(), default=0)) < UPDATE_PERIOD:
             return []
         forecast, names = Forecast(self.pieces), self.pieces.names
-        arrived: dict[Scorer, set[int]] = {scorer: set() for scorer in self.scorers}
+        arrived: dict[AllianceGoal, set[int]] = {goal: set() for goal in self.goals}
         for seconds in forecast.looks(UPDATE_PERIOD, longest):
-            contents = self.goals.contents(forecast)
-            for scorer in (scorer for scorer in self.scorers if seconds <= graces[scorer]):
-                inside = [each for each in contents.get(scorer, ()) if scorer.takes(names[each])]
-                if scorer.goal.swallows:
-                    arrived[scorer].update(inside)
+            contents = self._goal_finder.contents(forecast)
+            for goal in (goal for goal in self.goals if seconds <= graces[goal]):
+                inside = [each for each in contents.get(goal, ()) if goal.takes(names[each])]
+                if goal.settings.swallows:
+                    arrived[goal].update(inside)
                     for index in inside:
                         forecast.take(index)
                 else:
-                    arrived[scorer] = set(inside) - scorer.credits.keys()
+                    arrived[goal] = set(inside) - goal.credits.keys()
         return [
-            (scorer, index, self._last_active[scorer.alliance][1])
-            for scorer, indices in arrived.items()
+            (goal, index, self._last_active[goal.alliance][1])
+            for goal, indices in arrived.items()
             for number, index in enumerate(sorted(indices))
-            if number < scorer.room
+            if number < goal.room
         ]
 
     @contextlib.contextmanager
@@ -237,57 +238,55 @@ class Game:
         """Within it, the tallies include these pieces."""
         before = dict(self.tallies)
         self.tallies.update(copy.deepcopy(before))
-        for scorer, _, period in arrivals:
-            self._credit(scorer, period, 1)
+        for goal, _, period in arrivals:
+            self._credit(goal, period, 1)
         try:
             yield
         finally:
             self.tallies.update(before)
 
-    def _score(self, scorer: Scorer, inside: list[int]) -> None:
-        goal, counts = scorer.goal, self._grace_left(scorer) >= 0
+    def _score(self, goal: AllianceGoal, inside: list[int]) -> None:
+        settings, counts = goal.settings, self._grace_left(goal) >= 0
         inside = [index for index in inside if self.pieces.free[index]]
         for index in inside:
-            self.shots.enter(
-                index, scorer.alliance, counts and scorer.takes(self.pieces.names[index])
-            )
+            self.shots.enter(index, goal.alliance, counts and goal.takes(self.pieces.names[index]))
         if counts:
-            for index in sorted(scorer.credits.keys() - inside):
-                period, _ = scorer.credits.pop(index)
-                self._credit(scorer, period, -1)
-                is_over = self._last_active[scorer.alliance][1].mode != "auto"
-                if goal.restores_auto and period.mode == "auto" and is_over:
-                    scorer.lost.append(period)
+            for index in sorted(goal.credits.keys() - inside):
+                period, _ = goal.credits.pop(index)
+                self._credit(goal, period, -1)
+                is_over = self._last_active[goal.alliance][1].mode != "auto"
+                if settings.restores_auto and period.mode == "auto" and is_over:
+                    goal.lost.append(period)
             for index in inside:
-                is_new = index not in scorer.credits and not scorer.is_full
-                if is_new and scorer.takes(self.pieces.names[index]):
-                    self._credit(scorer, period := self._period_for(scorer, index), 1)
-                    if goal.swallows:
-                        scorer.swallowed.append((self.time, index))
+                is_new = index not in goal.credits and not goal.is_full
+                if is_new and goal.takes(self.pieces.names[index]):
+                    self._credit(goal, period := self._period_for(goal, index), 1)
+                    if settings.swallows:
+                        goal.swallowed.append((self.time, index))
                     else:
-                        scorer.credits[index] = (period, scorer.points(period))
-        if goal.swallows:
-            self._pass_on(scorer, inside)
+                        goal.credits[index] = (period, goal.points(period))
+        if settings.swallows:
+            self._pass_on(goal, inside)
 
-    def _pass_on(self, scorer: Scorer, inside: list[int]) -> None:
-        goal, due = scorer.goal, self.time + scorer.goal.delay
-        if goal.exits:
+    def _pass_on(self, goal: AllianceGoal, inside: list[int]) -> None:
+        settings, due = goal.settings, self.time + goal.settings.delay
+        if settings.exits:
             for index in inside:
-                scorer.queue.add(index, due)
-            scorer.queue.release_one(self.time)
+                goal.queue.add(index, due)
+            goal.queue.release_one(self.time)
             return
-        name = f"{other_alliance(scorer.alliance)} {goal.passes_to}"
+        name = f"{other_alliance(goal.alliance)} {settings.passes_to}"
         for index in inside:
-            if scorer.takes(self.pieces.names[index]):
+            if goal.takes(self.pieces.names[index]):
                 next(each for each in self.humans if each.queue.name == name).queue.add(index, due)
 
-    def _period_for(self, scorer: Scorer, index: int) -> Period:
+    def _period_for(self, goal: AllianceGoal, index: int) -> Period:
         """The one that a piece counts for, as it arrives."""
-        period, until = scorer.late.pop(index, (None, -np.inf))
-        if scorer.lost:
-            return scorer.lost.pop()
+        period, until = goal.late.pop(index, (None, -np.inf))
+        if goal.lost:
+            return goal.lost.pop()
         return (
-            self._last_active[scorer.alliance][1] if period is None or self.time > until else period
+            self._last_active[goal.alliance][1] if period is None or self.time > until else period
         )
 
     def _judge_robots(self, alliance: str) -> None:

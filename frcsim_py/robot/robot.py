@@ -6,7 +6,7 @@ from typing import Self
 
 from frcsim_py.errors import InputError, suggest
 from frcsim_py.field.game import Game
-from frcsim_py.field.goals import Scorer
+from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.field.outlines import rectangle
 from frcsim_py.field.shots import Shot
 from frcsim_py.notation.section import Problem, in_file, with_doubts
@@ -27,10 +27,10 @@ from frcsim_py.robot.cameras.camera import MountedCamera
 from frcsim_py.robot.cameras.rangefinder import RangefinderPort
 from frcsim_py.robot.gyro import GyroPort
 from frcsim_py.robot.handling.activity import Activity
-from frcsim_py.robot.handling.gripper import Grip
-from frcsim_py.robot.handling.hopper import Hopper, Load
-from frcsim_py.robot.handling.intake import Mouth
-from frcsim_py.robot.handling.launcher import Barrel
+from frcsim_py.robot.handling.gripper import MountedGripper
+from frcsim_py.robot.handling.hopper import Hopper, MountedHopper
+from frcsim_py.robot.handling.intake import MountedIntake
+from frcsim_py.robot.handling.launcher import MountedLauncher
 from frcsim_py.robot.harness import Harness
 from frcsim_py.robot.model import Model, load_model
 from frcsim_py.world import parts
@@ -86,28 +86,28 @@ class Robot:
         self._placed_for, self._placement = b"", (ZERO, NO_ROTATION)
         for number, climber in enumerate(model.climber, 1):
             climber.build(assembly, f"climber[{number}]")
-        self.hopper = Load(model.hopper or Hopper(), assembly)
-        self.mouths = [
-            Mouth(intake, assembly, self.hopper, f"intake[{number}]")
-            for number, intake in enumerate(model.intake, 1)
+        self.hopper = MountedHopper(model.hopper or Hopper(), assembly)
+        self.intakes = [
+            MountedIntake(table, assembly, self.hopper, f"intake[{number}]")
+            for number, table in enumerate(model.intake, 1)
         ]
-        self.barrels = [
-            Barrel(
-                launcher,
+        self.launchers = [
+            MountedLauncher(
+                table,
                 number,
                 assembly,
                 self.hopper,
                 model.chassis.size,
-                model.turret_of(launcher),
+                model.turret_of(table),
             )
-            for number, launcher in enumerate(model.launcher)
+            for number, table in enumerate(model.launcher)
         ]
-        self.grips = [
-            Grip(gripper, assembly, self.hopper, f"gripper[{number}]")
-            for number, gripper in enumerate(model.gripper, 1)
+        self.grippers = [
+            MountedGripper(table, assembly, self.hopper, f"gripper[{number}]")
+            for number, table in enumerate(model.gripper, 1)
         ]
         self.activity = Activity(
-            self.mechanisms, self.mouths, self.barrels, self.grips, model.chassis.size
+            self.mechanisms, self.intakes, self.launchers, self.grippers, model.chassis.size
         )
         self.cameras = [
             MountedCamera(camera, assembly, self.placement(), f"camera[{number}]")
@@ -140,18 +140,21 @@ class Robot:
         self.game, self.alliance, pieces = game, alliance, game.pieces
         for camera in self.cameras:
             camera.look_at(game.field, game.seed, self.name)
-        for mouth in self.mouths:
-            mouth.add_zone(pieces.zones)
-        for grip in self.grips:
-            grip.add_zone(pieces.zones)
+        for intake in self.intakes:
+            intake.add_zone(pieces.zones)
+        for gripper in self.grippers:
+            gripper.add_zone(pieces.zones)
         hopper = self.model.hopper
         wanted = (
             0 if hopper is None else hopper.capacity if hopper.preload is None else hopper.preload
         )
         allowed = game.field.file.most_preloads
-        for grip in (grip for grip in self.grips if grip.gripper.preload):
-            if allowed and (index := game.take_preload(alliance, grip.gripper.takes)) is not None:
-                grip.hold(pieces, index)
+        for gripper in (gripper for gripper in self.grippers if gripper.settings.preload):
+            if (
+                allowed
+                and (index := game.take_preload(alliance, gripper.settings.takes)) is not None
+            ):
+                gripper.hold(pieces, index)
                 allowed -= 1
         for _ in range(min(wanted, self.hopper.capacity, allowed)):
             if (index := game.take_preload(alliance, bool)) is not None:
@@ -170,12 +173,12 @@ class Robot:
 
     def has_room_for(self, kind: str) -> bool:
         """Whether it could take another piece of this kind."""
-        grips = [grip for grip in self.grips if grip.gripper.takes(kind)]
-        if grips:
-            return any(grip.held is None for grip in grips) and self.hopper.has_room
-        return self.hopper.has_room and any(mouth.intake.takes(kind) for mouth in self.mouths)
+        grippers = [gripper for gripper in self.grippers if gripper.settings.takes(kind)]
+        if grippers:
+            return any(gripper.held is None for gripper in grippers) and self.hopper.has_room
+        return self.hopper.has_room and any(intake.settings.takes(kind) for intake in self.intakes)
 
-    def goals_in_reach(self, piece: int, pose: Vector | None = None) -> list[Scorer]:
+    def goals_in_reach(self, piece: int, pose: Vector | None = None) -> list[AllianceGoal]:
         """Its alliance's that take this piece, from where it is or from this x, y and yaw."""
         assert self.game is not None
         place, reach = (
@@ -183,10 +186,10 @@ class Robot:
             max(self.model.chassis.size[:2]) / 2 + REACH,
         )
         return [
-            scorer
-            for scorer in self.game.scorers
-            if scorer.alliance == self.alliance and math.dist(scorer.middle[:2], place) < reach
-            if scorer.takes(self.game.pieces.names[piece])
+            goal
+            for goal in self.game.goals
+            if goal.alliance == self.alliance and math.dist(goal.middle[:2], place) < reach
+            if goal.takes(self.game.pieces.names[piece])
         ]
 
     def handle_pieces(self, seconds: float) -> None:
@@ -194,13 +197,13 @@ class Robot:
             return
         if game.mode is not None:
             self.activity.note(game.pieces, game.mode, seconds, self.goals_in_reach)
-        for mouth in self.mouths:
-            mouth.update(game.pieces, seconds)
-        for grip in self.grips:
-            if release := grip.update(game.pieces, seconds):
+        for intake in self.intakes:
+            intake.update(game.pieces, seconds)
+        for gripper in self.grippers:
+            if release := gripper.update(game.pieces, seconds):
                 release.time, release.robot = game.time, self.planar_pose()
-        for barrel in self.barrels:
-            if launch := barrel.update(game.pieces, seconds):
+        for launcher in self.launchers:
+            if launch := launcher.update(game.pieces, seconds):
                 air = game.shots.air_of(launch.piece)
                 target = game.target_for(self.alliance, launch.piece, launch.position)
                 shot = Shot(launch, game.time, self.alliance, self.placement(), air, target)
@@ -208,7 +211,9 @@ class Robot:
                 game.shots.add(shot)
 
     def held_pieces(self) -> list[int]:
-        return self.hopper.held + [grip.held for grip in self.grips if grip.held is not None]
+        return self.hopper.held + [
+            gripper.held for gripper in self.grippers if gripper.held is not None
+        ]
 
     def outline(self) -> Array:
         """Its bumpers' corners, seen from above."""

@@ -4,9 +4,9 @@ import math
 from typing import Any, NamedTuple
 
 from frcsim_py.field.game import Game
-from frcsim_py.field.goals import Scorer
+from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.physics.algebra import Vector, add_scaled, compose, conjugate, rotate, subtract
-from frcsim_py.robot.handling.gripper import Grip, Release
+from frcsim_py.robot.handling.gripper import MountedGripper, Release
 from frcsim_py.robot.robot import Robot
 from frcsim_py.world.geometry import from_euler, to_euler
 
@@ -17,9 +17,9 @@ FALLING = 0.7  # s
 
 
 class Placement(NamedTuple):
-    grip: Grip
+    gripper: MountedGripper
     release: Release
-    scorer: Scorer | None  # that it counts in
+    goal: AllianceGoal | None  # that it counts in
     is_falling: bool
 
 
@@ -37,48 +37,48 @@ class Aim(NamedTuple):
 
 def placements(game: Game, robot: Robot) -> list[Placement]:
     """In order. Those still on their way count as they will in the score."""
-    releases = [(grip, each) for grip in robot.grips for each in grip.releases]
+    releases = [(gripper, each) for gripper in robot.grippers for each in gripper.releases]
     releases.sort(key=lambda pair: pair[1].time)
     is_late = any(game.time - each.time < FALLING for _, each in releases)
-    coming = {index: scorer for scorer, index, _ in game.arrivals()} if is_late else {}
+    coming = {index: goal for goal, index, _ in game.arrivals()} if is_late else {}
     found = []
-    for number, (grip, release) in enumerate(releases):
+    for number, (gripper, release) in enumerate(releases):
         again = (each.time for _, each in releases[number + 1 :] if each.piece == release.piece)
         until = next(again, math.inf)
-        scorer = game.scorer_of(release.piece, release.time, until)
-        scorer = scorer or (coming.get(release.piece) if until == math.inf else None)
-        found.append(Placement(grip, release, scorer, game.time - release.time < FALLING))
+        goal = game.goal_of(release.piece, release.time, until)
+        goal = goal or (coming.get(release.piece) if until == math.inf else None)
+        found.append(Placement(gripper, release, goal, game.time - release.time < FALLING))
     return found
 
 
-def aim_at(scorer: Scorer, heading: float) -> Aim:
+def aim_at(goal: AllianceGoal, heading: float) -> Aim:
     """`heading` is the way from the robot to the goal, for one that doesn't give its own."""
-    yaw = scorer.approach[2] if scorer.approach else heading
-    if scorer.goal.type == "zone":
-        is_open_above = not scorer.goal.swallows or scorer.approach is None
-        (x, y, z), top = scorer.middle, scorer.target.middle[2]
+    yaw = goal.approach[2] if goal.approach else heading
+    if goal.settings.type == "zone":
+        is_open_above = not goal.settings.swallows or goal.approach is None
+        (x, y, z), top = goal.middle, goal.target.middle[2]
         return (
             Aim((x, y, (z + top) / 2), INTO_A_ZONE, yaw)
             if is_open_above
             else Aim((x, y, z), 0, yaw)
         )
-    x, y, z = scorer.direction
+    x, y, z = goal.direction
     if (level := math.hypot(x, y)) > 1e-6:
         yaw = math.atan2(-y, -x)
-    return Aim(add_scaled(scorer.middle, scorer.direction, OFF_THE_TIP), math.atan2(z, level), yaw)
+    return Aim(add_scaled(goal.middle, goal.direction, OFF_THE_TIP), math.atan2(z, level), yaw)
 
 
-def aim_from(scorer: Scorer, release: Release) -> Aim:
-    x, y, _ = subtract(scorer.middle, release.robot)
-    return aim_at(scorer, math.atan2(y, x))
+def aim_from(goal: AllianceGoal, release: Release) -> Aim:
+    x, y, _ = subtract(goal.middle, release.robot)
+    return aim_at(goal, math.atan2(y, x))
 
 
-def nearest_goal(robot: Robot, release: Release) -> Scorer | None:
+def nearest_goal(robot: Robot, release: Release) -> AllianceGoal | None:
     """The one that it was most likely meant for."""
     near = robot.goals_in_reach(release.piece, release.robot)
     return min(
         near,
-        key=lambda scorer: math.dist(aim_from(scorer, release).position, release.position),
+        key=lambda goal: math.dist(aim_from(goal, release).position, release.position),
         default=None,
     )
 
@@ -103,8 +103,8 @@ def describe_placements(game: Game, found: list[Placement]) -> list[dict[str, An
             "piece": game.pieces.names[release.piece],
             "position": game.field.origin.point(release.position),
             "speed": release.speed,
-            "result": "scored" if scorer else "falling" if is_falling else "missed",
-            "goal": scorer and scorer.goal.name,
+            "result": "scored" if goal else "falling" if is_falling else "missed",
+            "goal": goal and goal.settings.name,
         }
-        for _, release, scorer, is_falling in found
+        for _, release, goal, is_falling in found
     ]

@@ -185,8 +185,8 @@ class Recording:
             if "piece" not in header["laws"]:
                 session.game.pieces.make_plain_bodies()
             if "launcher" not in header["laws"]:  # without that law only the feeder sets the pace
-                for barrel in (each for one in session.players for each in one.robot.barrels):
-                    barrel.interval, barrel.passes_pieces = 0.0, False
+                for launcher in (each for one in session.players for each in one.robot.launchers):
+                    launcher.interval, launcher.passes_pieces = 0.0, False
             session.game.field.origin = replace(session.origin, name=origin or session.origin.name)
             session.world.step(0)
             started = time.perf_counter()

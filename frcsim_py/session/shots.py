@@ -29,8 +29,8 @@ def final_shots(session: Session, player: Player) -> list[Shot]:
         return shots
     arriving = {
         id(game.shots.latest_of(piece))
-        for scorer, piece, _ in game.arrivals()
-        if scorer.alliance == player.station.alliance
+        for goal, piece, _ in game.arrivals()
+        if goal.alliance == player.station.alliance
     }
     return [replace(shot, entered="scored") if id(shot) in arriving else shot for shot in shots]
 

@@ -47,11 +47,11 @@ def _describe(session: Session, player: Player) -> dict[str, Any]:
         "shots": describe_shots(session, shots),
         "grippers": [
             {
-                "held": None if grip.held is None else session.game.pieces.names[grip.held],
-                "taken": grip.taken,
-                "released": len(grip.releases),
+                "held": None if gripper.held is None else session.game.pieces.names[gripper.held],
+                "taken": gripper.taken,
+                "released": len(gripper.releases),
             }
-            for grip in robot.grips
+            for gripper in robot.grippers
         ],
         "placements": describe_placements(session.game, placed),
         "explanation": [finding.as_json() for finding in findings],

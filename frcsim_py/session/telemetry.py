@@ -115,7 +115,7 @@ def describe(session: Session, player: Player) -> list[NamedValue]:
         values.append(
             _struct("others", "Pose3d[]", (x for pose in others for part in pose for x in part))
         )
-    for alliance in game.tallies if game.scorers else ():
+    for alliance in game.tallies if game.goals else ():
         values.append(encode_value(f"{PREFIX}/score/{alliance}", "int", game.rules.total(alliance)))
         values.append(
             encode_value(f"{PREFIX}/active/{alliance}", "boolean", game.is_active(alliance))

@@ -109,7 +109,7 @@ def field_scenery(game: Game) -> dict[str, Any]:
     return {
         "format": FORMAT,
         **_field(field),
-        "has_score": bool(game.scorers),
+        "has_score": bool(game.goals),
         "goals_take_turns": game.rules.goals_take_turns,
         "kinds": {
             name: _shape(kind.shape)

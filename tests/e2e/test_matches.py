@@ -109,7 +109,7 @@ def test_six_robot_match_loses_no_ball_and_leaves_none_inside_a_solid():
         pieces, game = session.game.pieces, session.game
         held = [index for player in session.players for index in player.robot.hopper.held]
         for queue in (
-            *(s.queue for s in game.scorers),
+            *(s.queue for s in game.goals),
             *(h.queue for h in game.humans),
             game.staff,
         ):

@@ -29,7 +29,7 @@ def test_crate_scores_while_it_lies_in_the_mirrored_bay(alliance, start):
     assert {
         side: score["total"] for side, score in arena.game.score().items() if score["total"]
     } == {alliance: 5}
-    crate = next(iter(next(scorer for scorer in arena.game.scorers if scorer.credits).credits))
+    crate = next(iter(next(goal for goal in arena.game.goals if goal.credits).credits))
     arena.pieces.take(crate, "test")
     arena.run(0.1)
     assert arena.game.rules.total(alliance) == 0

@@ -24,18 +24,18 @@ INCH = 0.0254
 
 def goal_at(arena, name, tag, alliance="blue"):
     place = LAYOUT.getTagPose(tag)
-    own = [s for s in arena.game.scorers if (s.goal.name, s.alliance) == (name, alliance)]
-    return min(own, key=lambda scorer: math.dist(scorer.middle[:2], (place.x, place.y)))
+    own = [s for s in arena.game.goals if (s.settings.name, s.alliance) == (name, alliance)]
+    return min(own, key=lambda goal: math.dist(goal.middle[:2], (place.x, place.y)))
 
 
-def offer_coral(arena, scorer, aside=0.0):
+def offer_coral(arena, goal, aside=0.0):
     """Sends one along a branch from just off its tip."""
-    x, y, z = scorer.direction
+    x, y, z = goal.direction
     turn = from_euler(0, math.acos(z), math.atan2(y, x))
-    index = arena.game.take_preload(scorer.alliance, bool)
-    left = (-math.sin(scorer.approach[2]) * aside, math.cos(scorer.approach[2]) * aside, 0)
-    start = add(add_scaled(scorer.middle, scorer.direction, 0.17), left)
-    arena.pieces.place(index, start, turn, add_scaled((0, 0, 0), scorer.direction, -2.0))
+    index = arena.game.take_preload(goal.alliance, bool)
+    left = (-math.sin(goal.approach[2]) * aside, math.cos(goal.approach[2]) * aside, 0)
+    start = add(add_scaled(goal.middle, goal.direction, 0.17), left)
+    arena.pieces.place(index, start, turn, add_scaled((0, 0, 0), goal.direction, -2.0))
     return index
 
 
@@ -47,7 +47,7 @@ def test_tags_are_wpilibs_and_the_reef_is_the_manuals():
         error = pose.relativeTo(LAYOUT.getTagPose(number))
         assert error.translation().norm() < 0.001 and error.rotation() == Rotation3d()
     for name, top, inset in (("L2", 31.875, 1.625), ("L3", 47.625, 1.625), ("L4", 72, 1.125)):
-        pegs = [s for s in arena.game.scorers if s.goal.name == name]
+        pegs = [s for s in arena.game.goals if s.settings.name == name]
         assert len(pegs) == 24
         for peg in pegs:
             faces = (tags[number] for number in (*range(6, 12), *range(17, 23)))
@@ -117,12 +117,12 @@ def test_a_coral_hangs_only_if_the_branch_is_in_its_bore():
     arena, chance = Arena("reefscape"), random.Random(1)
     arena.game.set_mode("teleop")
     tried = {}
-    for number, scorer in enumerate(s for s in arena.game.scorers if s.goal.name == "L4"):
+    for number, goal in enumerate(s for s in arena.game.goals if s.settings.name == "L4"):
         aside = chance.uniform(0, 0.025) if number % 3 else chance.uniform(0.085, 0.1)
-        tried[scorer] = offer_coral(arena, scorer, aside * chance.choice((-1, 1))), aside
+        tried[goal] = offer_coral(arena, goal, aside * chance.choice((-1, 1))), aside
     arena.run(1.5)
-    for scorer, (index, aside) in tried.items():
-        assert (index in scorer.credits) == (aside < 0.03)
+    for goal, (index, aside) in tried.items():
+        assert (index in goal.credits) == (aside < 0.03)
 
 
 def test_leaving_takes_driving_and_parking_takes_the_own_zone():

@@ -54,7 +54,7 @@ def test_a_jaw_drops_the_piece_with_its_mounts_motion_and_takes_one_only_by_clos
     closed = {"mechanism": "jaw", "range": [-0.1, 0.1]}
     gripper = {"mount": "turret", "position": [0.8, 0, 0], "jaw": closed, "axis": "free"}
     arena, robot = robot_with(gripper, turret, jaw)
-    (grip,), pieces, links = robot.grips, arena.pieces, robot.mechanisms
+    (grip,), pieces, links = robot.grippers, arena.pieces, robot.mechanisms
     arena.run(0.6)  # for the chassis to settle on its wheels
     index, links["turret"].speed = grip.held, 2.0
     arena.run(0.2)
@@ -88,7 +88,7 @@ def test_it_leaves_at_the_rollers_speed_or_at_what_the_grip_can_give(grip):
     duty(robot, -1, 7)
     arena.run(0.4)
     surface = -robot.mechanisms["rollers"].speed * 0.04
-    (release,) = robot.grips[0].releases
+    (release,) = robot.grippers[0].releases
     assert release.speed == pytest.approx(min(surface, math.sqrt(2 * grip / CORAL * 0.15)), rel=0.1)
     assert arena.pieces.velocity(release.piece)[0] == pytest.approx(release.speed, abs=0.02)
 

@@ -117,7 +117,7 @@ def test_it_hangs_its_preload_on_the_reef_and_fetches_another_from_a_station(tmp
     path, others = tmp_path / "run.frcsim", (scorer((3.3, 2.3, 1)),)
     field = 'format = 1\nextends = "reefscape"\npile = []'
     session = play(tmp_path, 8, *others, field=field, seed=1, path=path, start=(12, 7, 0))
-    assert len(session.players[1].robot.grips[0].releases) == 2
+    assert len(session.players[1].robot.grippers[0].releases) == 2
     assert session.game.score()["blue"]["goals"]["L4"] >= 1
     assert Recording(path).replay()["reproduced"]
 

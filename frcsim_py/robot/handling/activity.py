@@ -17,9 +17,9 @@ from frcsim_py.physics.encoders import true_angle
 from frcsim_py.physics.loops import sensed_position, shortest
 from frcsim_py.physics.sensor import UNPLUGGED
 from frcsim_py.robot.handling.driven import point_on
-from frcsim_py.robot.handling.gripper import Grip
-from frcsim_py.robot.handling.intake import Mouth
-from frcsim_py.robot.handling.launcher import LEAST_SPEED, Barrel
+from frcsim_py.robot.handling.gripper import MountedGripper
+from frcsim_py.robot.handling.intake import MountedIntake
+from frcsim_py.robot.handling.launcher import LEAST_SPEED, MountedLauncher
 from frcsim_py.world import parts
 from frcsim_py.world.arithmetic import matmul
 
@@ -103,9 +103,9 @@ class JointActivity:
 
 
 class IntakeActivity:
-    def __init__(self, mouth: Mouth, size: Sequence[float]) -> None:
-        self.mouth, self.half = mouth, np.array(size[:2]) / 2
-        self._body, reach = mouth.chassis.body.row("bodies"), math.hypot(*self.half) + 0.3
+    def __init__(self, intake: MountedIntake, size: Sequence[float]) -> None:
+        self.intake, self.half = intake, np.array(size[:2]) / 2
+        self._body, reach = intake.chassis.body.row("bodies"), math.hypot(*self.half) + 0.3
         self._reach = (reach, reach, 0.5)  # of a box that holds any piece at its bumpers
         self.roller, self.creeping = Turning(), 0.0
         self.deployed = 0.0  # of the time that it ran
@@ -114,21 +114,21 @@ class IntakeActivity:
 
     def note(self, pieces: Pieces, seconds: float) -> bool:
         """Returns whether it runs."""
-        mouth, speed = self.mouth, self.mouth.roller.speed
-        self.roller.note(speed, mouth.intake.least_speed, seconds)
-        if abs(speed) <= mouth.intake.least_speed:
+        intake, speed = self.intake, self.intake.roller.speed
+        self.roller.note(speed, intake.settings.least_speed, seconds)
+        if abs(speed) <= intake.settings.least_speed:
             self.creeping += seconds * (abs(speed) > CREEPING)
             return False
-        if mouth.is_deployed():
+        if intake.is_deployed():
             self.deployed += seconds
-        elif mouth.arm:
-            self.arm_positions[round(mouth.arm.coordinate, 2)] += 1
-        if speed > 0 and not mouth.load.collected and mouth.load.has_room:
+        elif intake.arm:
+            self.arm_positions[round(intake.arm.coordinate, 2)] += 1
+        if speed > 0 and not intake.hopper.collected and intake.hopper.has_room:
             self._note_touches(pieces)
         return True
 
     def _note_touches(self, pieces: Pieces) -> None:
-        chassis = self.mouth.chassis
+        chassis = self.intake.chassis
         centre = self._body.position
         if not (near := pieces.select(subtract(centre, self._reach), add(centre, self._reach))):
             return
@@ -139,23 +139,23 @@ class IntakeActivity:
             gaps = np.abs(place) - self.half
             is_low = pieces.positions()[index, 2] < middle[2] + 2 * pieces.radius(index)
             touches = is_low and gaps.min() < 0 and gaps.max() < pieces.radius(index) + TOUCHING
-            if touches and self.mouth.intake.takes(pieces.names[index]):
+            if touches and self.intake.settings.takes(pieces.names[index]):
                 x, y = np.sign(place) * (gaps == gaps.max())
                 sides.add((int(x), int(y)))
         self.touches.update(sides)
 
 
 class LauncherActivity:
-    def __init__(self, barrel: Barrel) -> None:
-        self.barrel, self.flywheel = barrel, Turning()
-        self.stages = [Turning() for _ in barrel.feeders]  # while the flywheel turned
+    def __init__(self, launcher: MountedLauncher) -> None:
+        self.launcher, self.flywheel = launcher, Turning()
+        self.stages = [Turning() for _ in launcher.feeders]  # while the flywheel turned
         self.fed_empty = self.fed_loaded = 0.0  # with every stage and the flywheel forwards
         self.fed_alone = 0.0  # with neither the flywheel nor an intake turning
         self.was_idle = False  # whether the flywheel stood still once the robot had settled
 
     def note(self, seconds: float, is_collecting: bool, is_settled: bool) -> None:
-        barrel = self.barrel
-        speed, feeds = barrel.flywheel.speed, [stage.speed for stage in barrel.feeders]
+        launcher = self.launcher
+        speed, feeds = launcher.flywheel.speed, [stage.speed for stage in launcher.feeders]
         self.flywheel.note(speed, LEAST_SPEED, seconds)
         if abs(speed) <= LEAST_SPEED:
             self.was_idle |= is_settled
@@ -164,29 +164,29 @@ class LauncherActivity:
         for stage, feed in zip(self.stages, feeds, strict=True):
             stage.note(feed, CREEPING, seconds)
         if speed > 0 and min(feeds) > CREEPING:
-            self.fed_loaded += seconds * bool(barrel.load.held)
-            self.fed_empty += seconds * (not barrel.load.held)
+            self.fed_loaded += seconds * bool(launcher.hopper.held)
+            self.fed_empty += seconds * (not launcher.hopper.held)
 
 
 class GripperActivity:
-    def __init__(self, grip: Grip) -> None:
-        self.grip, self.roller = grip, Turning()  # whose forwards is outwards here
+    def __init__(self, gripper: MountedGripper) -> None:
+        self.gripper, self.roller = gripper, Turning()  # whose forwards is outwards here
         self.at_goal = self.pulled_at_goal = 0.0  # while it held a piece
         self.nearest = math.inf  # m from its zone's middle to a piece, while it was empty
         self.jaw_moves = False
 
     def note(self, pieces: Pieces, seconds: float, is_at_goal: Callable[[int], object]) -> None:
-        grip = self.grip
-        self.roller.note(grip.outwards, CREEPING, seconds)
-        self.jaw_moves |= grip.jaw is not None and abs(grip.jaw.speed) > CREEPING
-        if grip.held is None:
-            for index in grip.within_reach(pieces, NEAR)[:1]:
-                middle = point_on(grip.zone_base, grip.zone_middle)
+        gripper = self.gripper
+        self.roller.note(gripper.outwards, CREEPING, seconds)
+        self.jaw_moves |= gripper.jaw is not None and abs(gripper.jaw.speed) > CREEPING
+        if gripper.held is None:
+            for index in gripper.within_reach(pieces, NEAR)[:1]:
+                middle = point_on(gripper.zone_base, gripper.zone_middle)
                 self.nearest = min(self.nearest, math.dist(pieces.positions()[index], middle))
-        elif is_at_goal(grip.held):
+        elif is_at_goal(gripper.held):
             self.at_goal += seconds
-            if (roller := grip.roller) is not None:
-                way = -1 if grip.gripper.through else 1
+            if (roller := gripper.roller) is not None:
+                way = -1 if gripper.settings.through else 1
                 self.pulled_at_goal += seconds * (way * roller.drive() > PUSHING)
 
 
@@ -194,16 +194,16 @@ class Activity:
     def __init__(
         self,
         mechanisms: Mapping[str, parts.Link],
-        mouths: Sequence[Mouth],
-        barrels: Sequence[Barrel],
-        grips: Sequence[Grip],
+        intakes: Sequence[MountedIntake],
+        launchers: Sequence[MountedLauncher],
+        grippers: Sequence[MountedGripper],
         size: Sequence[float],
     ) -> None:
         self._mechanisms = mechanisms
         self.joints: dict[str, JointActivity] = {}  # empty until the robot is enabled
-        self.intakes = [IntakeActivity(mouth, size) for mouth in mouths]
-        self.launchers = [LauncherActivity(barrel) for barrel in barrels]
-        self.grippers = [GripperActivity(grip) for grip in grips]
+        self.intakes = [IntakeActivity(intake, size) for intake in intakes]
+        self.launchers = [LauncherActivity(launcher) for launcher in launchers]
+        self.grippers = [GripperActivity(gripper) for gripper in grippers]
         self.began = 0.0  # when it was first enabled
         self.enabled = self.autonomous = self._unseen = self._joints_seen = 0.0
 

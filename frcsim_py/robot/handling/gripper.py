@@ -37,7 +37,7 @@ from frcsim_py.robot.assembly import Assembly
 from frcsim_py.robot.devices import SwitchDevice
 from frcsim_py.robot.distance import DistanceSensor
 from frcsim_py.robot.handling.driven import Roller, find_base, find_link, point_on
-from frcsim_py.robot.handling.hopper import BeamBreakPort, GaugePort, Load
+from frcsim_py.robot.handling.hopper import BeamBreakPort, GaugePort, MountedHopper
 from frcsim_py.robot.handling.intake import Deployment, Extent
 from frcsim_py.world.arithmetic import matmul, square
 from frcsim_py.world.geometry import from_euler
@@ -160,18 +160,22 @@ class Release:
     robot: Vector = ZERO  # x, y and yaw
 
 
-class Grip:
-    def __init__(self, gripper: Gripper, assembly: Assembly, load: Load, key: str) -> None:
-        self.gripper, self.load, self.key, self.name = gripper, load, key, load.chassis.name
-        self.base = find_base(assembly, gripper.mount, f"{key}.mount")
-        self.origin, self.turn = self.base.locate(gripper.position), from_euler(*gripper.rotation)
-        self.roller = gripper.roller.bind(assembly, f"{key}.roller") if gripper.roller else None
+class MountedGripper:
+    """A gripper on a robot in a world. `settings` is its table in the model."""
+
+    def __init__(
+        self, settings: Gripper, assembly: Assembly, hopper: MountedHopper, key: str
+    ) -> None:
+        self.settings, self.hopper, self.key, self.name = settings, hopper, key, hopper.chassis.name
+        self.base = find_base(assembly, settings.mount, f"{key}.mount")
+        self.origin, self.turn = self.base.locate(settings.position), from_euler(*settings.rotation)
+        self.roller = settings.roller.bind(assembly, f"{key}.roller") if settings.roller else None
         self.jaw, self.arm = (
             find_link(assembly, part.mechanism, f"{key}.{name}.mechanism") if part else None
-            for name, part in (("jaw", gripper.jaw), ("deployed", gripper.deployed))
+            for name, part in (("jaw", settings.jaw), ("deployed", settings.deployed))
         )
-        self.entry = -2 * gripper.travel if gripper.through else 0.0
-        zone = gripper.zone
+        self.entry = -2 * settings.travel if settings.through else 0.0
+        zone = settings.zone
         self.zone_base = find_base(assembly, zone.mount, f"{key}.zone.mount") if zone else self.base
         self.zone_middle = zone.position if zone else add(self.base.origin, self._along(self.entry))
         self.zone_half = np.array(zone.size if zone else USUAL_ZONE) / 2
@@ -185,10 +189,10 @@ class Grip:
         self._leaving: int | None = None  # a released piece that is still in the zone
         self._was_closed = self.is_closed()
         self._stall = 0.0  # N·m of friction that the piece now adds to the roller
-        for switch in gripper.sensors:
+        for switch in settings.sensors:
             port = BeamBreakPort(switch.device, switch.inverted, partial(self.covers, switch.at))
             assembly.harness.add(port, f"{key}.sensors")
-        for gauge in gripper.gauges:
+        for gauge in settings.gauges:
             meter = GaugePort(gauge, gauge.empty, gauge.full, partial(self.covers, gauge.at))
             assembly.harness.add(meter, f"{key}.gauges")
 
@@ -204,11 +208,11 @@ class Grip:
         return self.held is not None and abs(self.slid - at) < self._half_length
 
     def is_closed(self) -> bool:
-        jaw = self.gripper.jaw
+        jaw = self.settings.jaw
         return jaw is None or self.jaw is None or jaw.holds(self.jaw)
 
     def is_deployed(self) -> bool:
-        deployed = self.gripper.deployed
+        deployed = self.settings.deployed
         return deployed is None or self.arm is None or deployed.holds(self.arm)
 
     @property
@@ -216,12 +220,12 @@ class Grip:
         """m/s of the roller's surface along the gripper's x."""
         speed = self.roller.speed if self.roller else 0.0
         speed *= abs(speed) > STILL  # or a piece would be seated afresh in every frame
-        return speed if self.gripper.through else -speed
+        return speed if self.settings.through else -speed
 
     def hold(self, pieces: Pieces, index: int, slid: float = 0.0) -> None:
         self.held, self.slid, self.speed = index, slid, 0.0
-        self._seat = ZERO, compose(self.turn, from_euler(*SEATS.get(self.gripper.axis, ZERO)))
-        if self.gripper.axis == "free" and pieces.free[index] and self._is_in_zone(pieces, index):
+        self._seat = ZERO, compose(self.turn, from_euler(*SEATS.get(self.settings.axis, ZERO)))
+        if self.settings.axis == "free" and pieces.free[index] and self._is_in_zone(pieces, index):
             body, (position, orientation) = self.base.body.row("bodies"), pieces.pose(index)
             own = transform_back(body.rotation, subtract(position, body.position))
             turn = compose(conjugate(body.orientation), orientation)
@@ -247,12 +251,12 @@ class Grip:
         middle = np.array(point_on(self.zone_base, self.zone_middle))
         reach = matmul(np.abs(self.zone_base.body.row("bodies").rotation), self.zone_half) + margin
         near = pieces.select(middle - reach, middle + reach)
-        wanted = [index for index in near if self.gripper.takes(pieces.names[index])]
+        wanted = [index for index in near if self.settings.takes(pieces.names[index])]
         return sorted(wanted, key=lambda index: math.dist(pieces.positions()[index], middle))
 
     def _take(self, pieces: Pieces) -> None:
-        if self.gripper.from_hopper:
-            index = self.load.hand_over(pieces, self.gripper.takes)
+        if self.settings.from_hopper:
+            index = self.hopper.hand_over(pieces, self.settings.takes)
         elif not pieces.zones.may_have_piece[self._zone]:
             return
         else:
@@ -264,7 +268,7 @@ class Grip:
 
     def _slide(self, pieces: Pieces, index: int, seconds: float) -> bool:
         """Returns whether the piece is to be let go."""
-        most, travel = self.gripper.grip / pieces.mass(index), self.gripper.travel
+        most, travel = self.settings.grip / pieces.mass(index), self.settings.travel
         before, was_at = self.speed, self.slid
         self.speed += min(max(self.outwards - before, -most * seconds), most * seconds)
         self.slid += (before + self.speed) / 2 * seconds
@@ -275,7 +279,10 @@ class Grip:
             self.slid = travel
         if self.slid > max(was_at, 0.0) and self.speed > LEAST_SPEED:
             # A held piece touches nothing, so one that is about to meet something is let go now.
-            (position, orientation), root = pieces.pose(index), self.load.chassis.indices["bodies"]
+            (position, orientation), root = (
+                pieces.pose(index),
+                self.hopper.chassis.indices["bodies"],
+            )
             ahead = add_scaled(position, self._direction(), self.slid - was_at)
             fits = partial(pieces.fits, index, orientation=orientation, through=root)
             if not fits(ahead) and fits(position):
@@ -290,10 +297,10 @@ class Grip:
 
     def _load_roller(self) -> None:
         """A piece at the back of the gripper drags on a roller that goes on pulling it in."""
-        if (roller := self.roller) is None or self.gripper.through:
+        if (roller := self.roller) is None or self.settings.through:
             return
         stalls = self.held is not None and self.slid == self.entry and roller.drive() > 0
-        stall = self.gripper.grip * abs(roller.radius) * stalls
+        stall = self.settings.grip * abs(roller.radius) * stalls
         if stall != self._stall:
             roller.link.friction = max(0.0, roller.link.friction + stall - self._stall)
             self._stall = stall
@@ -317,7 +324,7 @@ class Grip:
         elif is_closed and self.is_deployed():
             if not self._was_closed:
                 self._leaving = None
-            if not self._was_closed or self.gripper.through or self.outwards < -LEAST_SPEED:
+            if not self._was_closed or self.settings.through or self.outwards < -LEAST_SPEED:
                 self._take(pieces)
         self._was_closed = is_closed
         self._load_roller()

@@ -55,7 +55,7 @@ class Hopper(Section):
     full = 0.1 }]."""
 
 
-class Load:
+class MountedHopper:
     """What a hopper holds. Its mass is carried at the chassis's centre of mass."""
 
     def __init__(self, hopper: Hopper, assembly: Assembly) -> None:

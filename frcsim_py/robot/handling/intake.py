@@ -14,7 +14,7 @@ from frcsim_py.physics.algebra import add, add_scaled, subtract, unit_or
 from frcsim_py.physics.scene import NONE
 from frcsim_py.robot.assembly import Assembly
 from frcsim_py.robot.handling.driven import Roller, find_base, find_link, point_on, velocity_at
-from frcsim_py.robot.handling.hopper import Load
+from frcsim_py.robot.handling.hopper import MountedHopper
 from frcsim_py.world import parts
 from frcsim_py.world.arithmetic import matmul
 
@@ -65,58 +65,67 @@ class Intake(Section):
         return self.piece is None or tidy(self.piece) == tidy(kind)
 
 
-class Mouth:
-    def __init__(self, intake: Intake, assembly: Assembly, load: Load, key: str) -> None:
-        self.intake, self.load, self.chassis = intake, load, assembly.chassis
-        self.base = find_base(assembly, intake.mount, f"{key}.mount")
-        self.roller = intake.roller.bind(assembly, f"{key}.roller")
-        deployed, place = intake.deployed, f"{key}.deployed.mechanism"
+class MountedIntake:
+    """An intake on a robot in a world. `settings` is its table in the model."""
+
+    def __init__(
+        self, settings: Intake, assembly: Assembly, hopper: MountedHopper, key: str
+    ) -> None:
+        self.settings, self.hopper, self.chassis = settings, hopper, assembly.chassis
+        self.base = find_base(assembly, settings.mount, f"{key}.mount")
+        self.roller = settings.roller.bind(assembly, f"{key}.roller")
+        deployed, place = settings.deployed, f"{key}.deployed.mechanism"
         self.arm = find_link(assembly, deployed.mechanism, place) if deployed else None
-        self.half = [side / 2 for side in intake.size]
+        self.half = [side / 2 for side in settings.size]
         self.allowance = 0.0  # how many pieces its rate allows now
         self._zone = NONE  # until the robot joins a game
 
     def add_zone(self, zones: Zones) -> None:
-        middle = self.base.locate(self.intake.position)
+        middle = self.base.locate(self.settings.position)
         self._zone = zones.add_moving(self.base.body.indices["bodies"], middle, self.half)
 
     def is_deployed(self) -> bool:
-        return self.intake.deployed is None or not self.arm or self.intake.deployed.holds(self.arm)
+        return (
+            self.settings.deployed is None or not self.arm or self.settings.deployed.holds(self.arm)
+        )
 
     def update(self, pieces: Pieces, seconds: float) -> None:
         speed = self.roller.speed
-        if abs(speed) < self.intake.least_speed or not self.is_deployed():
+        if abs(speed) < self.settings.least_speed or not self.is_deployed():
             return
-        self.allowance = min(self.allowance, 1.0) + self.intake.rate * seconds
+        self.allowance = min(self.allowance, 1.0) + self.settings.rate * seconds
         if self.allowance < 1:
             return
-        if speed > 0 and self.load.has_room and pieces.zones.may_have_piece[self._zone]:
+        if speed > 0 and self.hopper.has_room and pieces.zones.may_have_piece[self._zone]:
             self._take(pieces)
-        elif speed < 0 and self.load.held and self.intake.ejects:
+        elif speed < 0 and self.hopper.held and self.settings.ejects:
             self._eject(pieces, min(-speed / 2, EJECTING_SPEED))
 
     def _take(self, pieces: Pieces) -> None:
-        middle = point_on(self.base, self.intake.position)
+        middle = point_on(self.base, self.settings.position)
         rotation, (a, b, c) = self.base.body.row("bodies").rotation, self.half
         x, y, z = (abs(i) * a + abs(j) * b + abs(k) * c for i, j, k in rotation)
         for index in pieces.select(subtract(middle, (x, y, z)), add(middle, (x, y, z))):
             within = (
                 np.abs(matmul(pieces.positions()[index] - middle, rotation)) <= self.half
             ).all()
-            wanted = within and self.intake.takes(pieces.names[index])
-            if wanted and self.allowance >= 1 and self.load.has_room:
-                self.load.add(pieces, index)
-                self.load.collected += 1
+            wanted = within and self.settings.takes(pieces.names[index])
+            if wanted and self.allowance >= 1 and self.hopper.has_room:
+                self.hopper.add(pieces, index)
+                self.hopper.collected += 1
                 self.allowance -= 1
 
     def _eject(self, pieces: Pieces, speed: float) -> None:
-        middle, radius = point_on(self.base, self.intake.position), pieces.radius(self.load.held[0])
+        middle, radius = (
+            point_on(self.base, self.settings.position),
+            pieces.radius(self.hopper.held[0]),
+        )
         x, y, _ = subtract(middle, self.chassis.body.row("bodies").position)
         outwards = unit_or((x, y, 0.0), (1.0, 0.0, 0.0))
         x, y, z = add_scaled(middle, outwards, radius)
         place = (x, y, max(z, 1.05 * radius))
-        if self.load.release(
+        if self.hopper.release(
             pieces, place, outwards, add_scaled(velocity_at(self.base, place), outwards, speed)
         ):
-            self.load.ejected += 1
+            self.hopper.ejected += 1
             self.allowance -= 2

@@ -38,7 +38,7 @@ from frcsim_py.robot.handling.driven import (
     point_on,
     velocity_at,
 )
-from frcsim_py.robot.handling.hopper import Load
+from frcsim_py.robot.handling.hopper import MountedHopper
 from frcsim_py.world import parts
 from frcsim_py.world.arithmetic import matmul, square
 from frcsim_py.world.geometry import from_euler
@@ -118,31 +118,38 @@ def _past_pieces(pieces: Pieces, index: int, point: Vector, direction: Vector) -
     return point
 
 
-class Barrel:
+class MountedLauncher:
+    """A launcher on a robot in a world. `settings` is its table in the model."""
+
     def __init__(
         self,
-        launcher: Launcher,
+        settings: Launcher,
         number: int,
         assembly: Assembly,
-        load: Load,
+        hopper: MountedHopper,
         size: Vector,
         turret: str | None,
     ) -> None:
         """`number` counts from 0, `size` is the chassis's, and `turret` names what turns it."""
-        self.launcher, self.load, self.chassis, self.size = launcher, load, assembly.chassis, size
+        self.settings, self.hopper, self.chassis, self.size = (
+            settings,
+            hopper,
+            assembly.chassis,
+            size,
+        )
         self.number = number
         self.key = key = f"launcher[{number + 1}]"
-        self.base = find_base(assembly, launcher.mount, f"{key}.mount")
+        self.base = find_base(assembly, settings.mount, f"{key}.mount")
         self.turret = find_link(assembly, turret, key) if turret else None
-        self.flywheel = launcher.flywheel.bind(assembly, f"{key}.flywheel")
-        far = launcher.counter_wheel
+        self.flywheel = settings.flywheel.bind(assembly, f"{key}.flywheel")
+        far = settings.counter_wheel
         self.counter_wheel = far.bind(assembly, f"{key}.counter_wheel") if far else None
         self.feeders = [
-            stage.bind(assembly, f"{key}.feeder" + f"[{place}]" * (len(launcher.feeder) > 1))
-            for place, stage in enumerate(launcher.feeder, 1)
+            stage.bind(assembly, f"{key}.feeder" + f"[{place}]" * (len(settings.feeder) > 1))
+            for place, stage in enumerate(settings.feeder, 1)
         ]
         self.inertia = _inertia_at(self.flywheel.link)
-        self.interval = 1 / launcher.rate  # s: the least between pieces, on average
+        self.interval = 1 / settings.rate  # s: the least between pieces, on average
         self.passes_pieces = True  # whether a shot gets past one that lies at the muzzle
         self.wait = 0.0  # s until it allows the next
         self.fed = 0.0  # m that the next piece has come
@@ -152,10 +159,10 @@ class Barrel:
     def update(self, pieces: Pieces, seconds: float) -> Launch | None:
         # What is left of one wait shortens the next, so that the rate needn't fit the frames.
         self.wait = self.wait - seconds if self.wait > 0 else 0.0
-        if not self.load.held:
+        if not self.hopper.held:
             self.fed = 0.0
             return None
-        travel, speed = self.launcher.feed_travel, min(stage.speed for stage in self.feeders)
+        travel, speed = self.settings.feed_travel, min(stage.speed for stage in self.feeders)
         self.fed = max(0.0, min(self.fed, travel) + speed * seconds)
         if self.fed <= travel or self.wait > 0 or self.flywheel.speed <= LEAST_SPEED:
             return None
@@ -181,11 +188,11 @@ class Barrel:
         )
 
     def _roll_on_fixed_share(self, mass: float) -> Rolled:
-        launcher = self.launcher
-        carried, spun = (1 + launcher.counter_speed) / 2, (1 - launcher.counter_speed) / 2
-        seen = mass * square(self.flywheel.radius) * launcher.moving_share
+        settings = self.settings
+        carried, spun = (1 + settings.counter_speed) / 2, (1 - settings.counter_speed) / 2
+        seen = mass * square(self.flywheel.radius) * settings.moving_share
         kept = self.inertia / (self.inertia + seen)
-        surface = self.flywheel.speed * kept * launcher.efficiency
+        surface = self.flywheel.speed * kept * settings.efficiency
         return (
             surface * carried,
             surface * spun,
@@ -203,12 +210,12 @@ class Barrel:
         determinant = (first + own) * (second + own) - shared * shared
         near = ((second + own) * momenta[0] - shared * momenta[1]) / determinant
         far = ((first + own) * momenta[1] - shared * momenta[0]) / determinant
-        half = self.launcher.efficiency / 2
+        half = self.settings.efficiency / 2
         slowed = [(self.flywheel, near / self.flywheel.radius), (other, far / other.radius)]
         return half * (near + far), half * (near - far), slowed
 
     def _shoot(self, pieces: Pieces) -> Launch | None:
-        launcher, index = self.launcher, self.load.held[0]
+        settings, index = self.settings, self.hopper.held[0]
         radius, mass = pieces.radius(index), pieces.mass(index)
         speed, rolling, slowed = (
             self._roll_between(self.counter_wheel, mass)
@@ -216,19 +223,19 @@ class Barrel:
             else self._roll_on_fixed_share(mass)
         )
         rotation = self.base.body.row("bodies").rotation
-        aim, axle = (elementary.cos(launcher.angle), 0.0, elementary.sin(launcher.angle)), Y
-        if launcher.yaw:
-            turn = from_euler(0, 0, launcher.yaw)
+        aim, axle = (elementary.cos(settings.angle), 0.0, elementary.sin(settings.angle)), Y
+        if settings.yaw:
+            turn = from_euler(0, 0, settings.yaw)
             aim, axle = rotate(turn, aim), rotate(turn, axle)
         direction = transform(rotation, aim)
-        place = self._clear_of_chassis(point_on(self.base, launcher.position), direction, radius)
+        place = self._clear_of_chassis(point_on(self.base, settings.position), direction, radius)
         if self.passes_pieces:
             place = _past_pieces(pieces, index, place, direction)
         carried = velocity_at(self.base, place)
         velocity = add_scaled(carried, direction, speed)
-        forwards = (launcher.spin == "top") == (elementary.cos(launcher.angle) >= 0)
+        forwards = (settings.spin == "top") == (elementary.cos(settings.angle) >= 0)
         spin = scale(transform(rotation, axle), (1 if forwards else -1) * rolling / radius)
-        if not self.load.release(pieces, place, direction, velocity, spin):
+        if not self.hopper.release(pieces, place, direction, velocity, spin):
             return None
         surface, turret = self.flywheel.speed, self.turret.coordinate if self.turret else 0.0
         for wheel, after in slowed:

@@ -12,7 +12,7 @@ from frcsim_py.field.shots import Shot
 from frcsim_py.physics.algebra import add, norm, rotate, scale, subtract
 from frcsim_py.physics.collision.spheres import distance_to
 from frcsim_py.robot.handling.activity import LauncherActivity
-from frcsim_py.robot.handling.launcher import Barrel
+from frcsim_py.robot.handling.launcher import MountedLauncher
 from frcsim_py.robot.robot import Robot
 from frcsim_py.session.explanation.finding import (
     Finding,
@@ -116,19 +116,21 @@ def _describe(field: Field, shots: Sequence[Shot]) -> tuple[str, str]:
     return fault, f"fell {-beyond:.1f} m short" if beyond < 0 else f"went {beyond:.1f} m long"
 
 
-def _speed_changes(barrel: Barrel, wheel_key: str, factor: float, mass: float) -> dict[str, Any]:
+def _speed_changes(
+    launcher: MountedLauncher, wheel_key: str, factor: float, mass: float
+) -> dict[str, Any]:
     """A wheel of radius r gives a speed in proportion to r / (1 + c·r²), as it slows."""
-    launcher, key = barrel.launcher, barrel.key
-    if 0.5 <= (efficiency := launcher.efficiency * factor) <= 1:
+    settings, key = launcher.settings, launcher.key
+    if 0.5 <= (efficiency := settings.efficiency * factor) <= 1:
         return {f"{key}.efficiency": round(efficiency, 3)}
-    radius, c = abs(barrel.flywheel.radius), mass * launcher.moving_share / barrel.inertia
-    if launcher.counter_wheel and barrel.counter_wheel:
-        far = float(f"{abs(barrel.counter_wheel.radius) * factor:.3g}")
+    radius, c = abs(launcher.flywheel.radius), mass * settings.moving_share / launcher.inertia
+    if settings.counter_wheel and launcher.counter_wheel:
+        far = float(f"{abs(launcher.counter_wheel.radius) * factor:.3g}")
         return {
             f"{key}.flywheel": roller_with(
-                launcher.flywheel, radius=float(f"{radius * factor:.3g}")
+                settings.flywheel, radius=float(f"{radius * factor:.3g}")
             ),
-            f"{key}.counter_wheel": roller_with(launcher.counter_wheel, radius=far),
+            f"{key}.counter_wheel": roller_with(settings.counter_wheel, radius=far),
         }
     wanted = factor * radius / (1 + c * radius**2)
     changes: dict[str, Any] = {}
@@ -136,21 +138,21 @@ def _speed_changes(barrel: Barrel, wheel_key: str, factor: float, mass: float) -
         radius = 2 * wanted / (1 + math.sqrt(room))
     else:  # A piece would all but stop so light a wheel.
         radius = (1 + USUAL_DROP) * wanted
-        inertia = mass * launcher.moving_share * radius**2 / USUAL_DROP
+        inertia = mass * settings.moving_share * radius**2 / USUAL_DROP
         changes[f"{wheel_key}.inertia"] = float(f"{inertia:.2g}")
     if radius > LARGEST_WHEEL:
         return {}
-    wheel = roller_with(launcher.flywheel, radius=float(f"{radius:.3g}"))
+    wheel = roller_with(settings.flywheel, radius=float(f"{radius:.3g}"))
     return {f"{key}.flywheel": wheel} | changes
 
 
 def _turn_changes(
-    robot: Robot, barrel: Barrel, solved: Sequence[tuple[Shot, Correction]], turn: float
+    robot: Robot, launcher: MountedLauncher, solved: Sequence[tuple[Shot, Correction]], turn: float
 ) -> dict[str, Any]:
-    mounts = robot.model.mounts_of(barrel.launcher.mount)
+    mounts = robot.model.mounts_of(launcher.settings.mount)
     if not mounts:
-        return {f"{barrel.key}.yaw": degrees(wrap_angle(barrel.launcher.yaw + turn))}
-    if (name := robot.model.turret_of(barrel.launcher)) is not None:
+        return {f"{launcher.key}.yaw": degrees(wrap_angle(launcher.settings.yaw + turn))}
+    if (name := robot.model.turret_of(launcher.settings)) is not None:
         key, turret = find_mechanism(robot.model, name)
         start = (turret.range or (0.0,))[0] if turret.start is None else turret.start
         # A turret that turns the wrong way is off by twice its travel.
@@ -172,19 +174,19 @@ def _slow_flywheel(
     robot: Robot, activity: LauncherActivity, solved: Sequence[tuple[Shot, Correction]], cause: str
 ) -> Finding | None:
     """If they would have gone about far enough at the flywheel's top speed."""
-    top, barrel = activity.flywheel.fastest, activity.barrel
+    top, launcher = activity.flywheel.fastest, activity.launcher
     share = statistics.median(shot.launch.flywheel for shot, _ in solved) / max(top, 1e-9)
     needed = statistics.median(shot.launch.flywheel * fix.factor for shot, fix in solved)
     if share > SLOW or not SLOW * top < needed < top / SLOW:
         return None
-    key, _ = find_mechanism(robot.model, barrel.launcher.flywheel.mechanism)
+    key, _ = find_mechanism(robot.model, launcher.settings.flywheel.mechanism)
     cause += f" The flywheel was slow: at {share:.0%} of its top speed."
     if solved[0][0].launch.flywheel < SLOW * top:
         advice = "It was fed before it had spun up. Lower its inertia, or have the code wait."
         return Finding("flywheel.slow", f"{key}.inertia", cause, advice)
-    changes = {f"{barrel.key}.rate": round(barrel.launcher.rate / 2, 1)}
+    changes = {f"{launcher.key}.rate": round(launcher.settings.rate / 2, 1)}
     advice = f"The pieces slowed it down. Or check the inertia and motors of {key}."
-    return Finding("flywheel.slow", f"{barrel.key}.rate", cause, advice, changes)
+    return Finding("flywheel.slow", f"{launcher.key}.rate", cause, advice, changes)
 
 
 def describe_misses(robot: Robot, missed: Sequence[Shot], total: int) -> tuple[str, str]:
@@ -198,31 +200,31 @@ def explain_misses(
     robot: Robot, activity: LauncherActivity, missed: Sequence[Shot], total: int
 ) -> Finding:
     assert robot.game is not None
-    barrel, launcher = activity.barrel, activity.barrel.launcher
+    launcher, settings = activity.launcher, activity.launcher.settings
     code, cause = describe_misses(robot, missed, total)
     solved = _corrections(missed[:: math.ceil(len(missed) / SOLVED)])
     if not solved:
         hint = "No speed or angle reaches the goal from there. Check where the robot stood."
-        return Finding(code, f"{barrel.key}.position", cause, hint)
+        return Finding(code, f"{launcher.key}.position", cause, hint)
     if slow := _slow_flywheel(robot, activity, solved, cause):
         return slow
     factor, rise = statistics.median(fix.factor for _, fix in solved), solved[0][1].rise
     first = solved[0][1].turn  # angles are compared from here, since they wrap
     turns = [first + wrap_angle(fix.turn - first) for _, fix in solved]
     turn, changes, advice = statistics.median(turns), dict[str, Any](), list[str]()
-    key = f"{barrel.key}.position"  # unless a change has another
+    key = f"{launcher.key}.position"  # unless a change has another
     if abs(turn) > SAME_ANGLE:
-        changes |= _turn_changes(robot, barrel, solved, turn)
+        changes |= _turn_changes(robot, launcher, solved, turn)
     if max(turns) - min(turns) > 2 * AGREEING and not any("inverted" in key for key in changes):
         changes = {}
         advice.append("Their aim varied: check the code's pose, and a turret's gearing and sign.")
     if rise:
-        upwards = math.copysign(1, math.cos(launcher.angle))
-        changes[f"{barrel.key}.angle"] = degrees(launcher.angle + upwards * rise)
+        upwards = math.copysign(1, math.cos(settings.angle))
+        changes[f"{launcher.key}.angle"] = degrees(settings.angle + upwards * rise)
     if abs(factor - 1) > SAME_SPEED:
         mass = robot.game.pieces.mass(missed[0].launch.piece)
-        wheel_key, _ = find_mechanism(robot.model, launcher.flywheel.mechanism)
-        changes |= (of_speed := _speed_changes(barrel, wheel_key, factor, mass))
+        wheel_key, _ = find_mechanism(robot.model, settings.flywheel.mechanism)
+        changes |= (of_speed := _speed_changes(launcher, wheel_key, factor, mass))
         key = f"{wheel_key}.gearing"
         cause += f" They needed {factor:.2f} times their speed{' at a better angle' * bool(rise)}."
         if not of_speed or not 0.6 < factor < 1.6:

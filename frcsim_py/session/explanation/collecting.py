@@ -20,7 +20,7 @@ ZONE_DEPTH = 0.3  # m, of the zone that it suggests
 
 
 def _ran_backwards(robot: Robot, activity: IntakeActivity, key: str) -> Finding:
-    roller, ejected = activity.mouth.intake.roller, robot.hopper.ejected
+    roller, ejected = activity.intake.settings.roller, robot.hopper.ejected
     thrown = f", and threw out {count_of(ejected, 'piece')}" if ejected else ""
     return Finding(
         "intake.backwards",
@@ -32,7 +32,7 @@ def _ran_backwards(robot: Robot, activity: IntakeActivity, key: str) -> Finding:
 
 
 def _not_deployed(robot: Robot, activity: IntakeActivity, key: str) -> Finding:
-    deployed = activity.mouth.intake.deployed
+    deployed = activity.intake.settings.deployed
     assert deployed is not None
     (position, _), (low, high) = activity.arm_positions.most_common(1)[0], deployed.range
     arm_key, arm = find_mechanism(robot.model, deployed.mechanism)
@@ -57,7 +57,7 @@ def _missed_pieces(robot: Robot, activity: IntakeActivity, key: str) -> Finding:
         f"{key}.position": [round(each, 2) for each in position],
         f"{key}.size": [round(each, 2) for each in size],
     }
-    if activity.mouth.intake.mount != "chassis":
+    if activity.intake.settings.mount != "chassis":
         changes[f"{key}.mount"] = "chassis"
     cause = (
         f"While the intake ran, pieces touched the robot's {SIDES[x, y]} bumper, but none came "
@@ -68,7 +68,7 @@ def _missed_pieces(robot: Robot, activity: IntakeActivity, key: str) -> Finding:
 
 def explain_intake(robot: Robot, activity: IntakeActivity, key: str) -> Finding | None:
     """For a robot that collected nothing. With no piece near, there is nothing to say."""
-    roller, intake = activity.roller, activity.mouth.intake
+    roller, intake = activity.roller, activity.intake.settings
     launches = {
         (each.mechanism, each.inverted) for one in robot.model.launcher for each in one.rollers
     }

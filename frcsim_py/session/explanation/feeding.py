@@ -65,7 +65,7 @@ def _is_backwards(turning: Turning) -> bool:
 
 def _was_used(robot: Robot, activity: LauncherActivity) -> bool:
     """A wheel that also collects, or that idles all through teleop, says nothing by turning."""
-    flywheel = activity.barrel.launcher.flywheel.mechanism
+    flywheel = activity.launcher.settings.flywheel.mechanism
     if any(intake.roller.mechanism == flywheel for intake in robot.model.intake):
         return False
     return activity.was_idle or bool(robot.activity.autonomous or unused_rollers(robot))
@@ -85,7 +85,7 @@ def _empty_hopper(robot: Robot) -> Finding:
 
 def _explain_feeder(robot: Robot, activity: LauncherActivity) -> Iterator[Finding]:
     """Code that waits for its aim or speed may reverse the feeder meanwhile, to stir the pile."""
-    launcher, key = activity.barrel.launcher, f"{activity.barrel.key}.feeder"
+    launcher, key = activity.launcher.settings, f"{activity.launcher.key}.feeder"
     stages, pairs = launcher.feeder, list(zip(launcher.feeder, activity.stages, strict=True))
     aiming = {item.name for item in robot.model.mounts_of(launcher.mount)}
     stuck = {
@@ -125,8 +125,8 @@ def _explain_feeder(robot: Robot, activity: LauncherActivity) -> Iterator[Findin
 
 def explain_launcher(robot: Robot, activity: LauncherActivity) -> list[Finding]:
     """For one that launched nothing."""
-    barrel, flywheel = activity.barrel, activity.flywheel
-    key, wheel = barrel.key, barrel.launcher.flywheel
+    launcher, flywheel = activity.launcher, activity.flywheel
+    key, wheel = launcher.key, launcher.settings.flywheel
     if not flywheel.seconds:
         if activity.fed_alone < LONG_ENOUGH:
             return []
@@ -147,17 +147,17 @@ def explain_launcher(robot: Robot, activity: LauncherActivity) -> list[Finding]:
         found += _explain_feeder(robot, activity)
     if found:
         return found
-    if barrel.blocked > BRIEFLY:
-        cause = f"For {barrel.blocked:.1f} s a piece was ready, but something was in its way."
+    if launcher.blocked > BRIEFLY:
+        cause = f"For {launcher.blocked:.1f} s a piece was ready, but something was in its way."
         advice = "Move the muzzle clear of the robot's own shapes, or the robot off the wall."
         return [Finding("launcher.blocked", f"{key}.position", cause, advice)]
     if activity.fed_loaded > LONG_ENOUGH:
         pace = min(stage.fastest for stage in activity.stages)
         cause = (
             f"The feeder's surface moved at {pace:.2f} m/s at most, and never the "
-            f"{barrel.launcher.feed_travel:g} m that bring one piece."
+            f"{launcher.settings.feed_travel:g} m that bring one piece."
         )
-        travel = {f"{key}.feed_travel": float(f"{pace / barrel.launcher.rate:.2g}")}
+        travel = {f"{key}.feed_travel": float(f"{pace / launcher.settings.rate:.2g}")}
         advice = "Or check the feeder's gearing and radius."
         return [Finding("feeder.slow", f"{key}.feed_travel", cause, advice, travel)]
     if activity.fed_empty > BRIEFLY and not activity.fed_loaded and not robot.shots:

@@ -52,19 +52,21 @@ def _stuck_mounts(robot: Robot, mount: str) -> list[Finding]:
 def _explain_miss(game: Game, robot: Robot, missed: Sequence[Placement], lost: float) -> Finding:
     """By the first that was let go near a goal, since later ones may be for other goals."""
     tries = [(each, nearest_goal(robot, each.release)) for each in missed]
-    (grip, release, *_), scorer = next((pair for pair in tries if pair[1]), tries[0])
+    (gripper, release, *_), goal = next((pair for pair in tries if pair[1]), tries[0])
     told = f"The gripper let go of {count_of(len(missed), 'piece')}, and none scored."
     where = f" The code's pose ended {lost:.2f} m from the truth." * (lost > LOST)
-    if scorer is None:
+    if goal is None:
         cause = f"{told} At {game.field.origin.label(release.robot)}, no goal was in reach.{where}"
-        if release.time - robot.activity.began < LONG_ENOUGH and (roller := grip.gripper.roller):
-            key = f"{grip.key}.roller"
+        roller = gripper.settings.roller
+        if roller and release.time - robot.activity.began < LONG_ENOUGH:
+            key = f"{gripper.key}.roller"
             changes = {key: roller_with(roller, inverted=not roller.inverted)}
             advice = "It let go at once, so the code may have meant to hold the piece in."
             return Finding("gripper.backwards", key, cause, advice, changes)
         advice = "Start the robot where the code expects it, and check its alliance."
         return Finding("placing.far", "--start", cause, advice)
-    aim, name = aim_from(scorer, release), f'"{scorer.goal.name}"' if scorer.goal.name else "a goal"
+    aim = aim_from(goal, release)
+    name = f'"{goal.settings.name}"' if goal.settings.name else "a goal"
     offset = subtract(release.position, aim.position)
     along = dot(offset, aim.direction)
     angle = math.acos(min(max(dot(release.direction, aim.direction), -1.0), 1.0))
@@ -72,7 +74,7 @@ def _explain_miss(game: Game, robot: Robot, missed: Sequence[Placement], lost: f
     if not (is_across or abs(along) > NEARLY_THERE or angle > STRAIGHT):
         cause = f"{told} The first left in line with {name}, at {release.speed:.1f} m/s."
         advice = "Another piece may be in the way. Or check the roller's gearing and radius."
-        return Finding("placing.blocked", f"{grip.key}.roller", cause, advice)
+        return Finding("placing.blocked", f"{gripper.key}.roller", cause, advice)
     parts = zip(rotate(from_euler(0, 0, -aim.yaw), offset), WAYS, strict=True)
     faults = [f"{abs(off):.2f} m {words[off < 0]}" for off, words in parts if abs(off) >= 0.015]
     cause = f"{told} The first left {' and '.join(faults) or 'at'} the place for {name}"
@@ -81,17 +83,17 @@ def _explain_miss(game: Game, robot: Robot, missed: Sequence[Placement], lost: f
     )
     position, rotation = mounting_for(release, aim)
     cures: dict[str, object] = {
-        f"{grip.key}.position": [round(each, 3) + 0.0 for each in position],
-        f"{grip.key}.rotation": [degrees(each) for each in rotation],
+        f"{gripper.key}.position": [round(each, 3) + 0.0 for each in position],
+        f"{gripper.key}.rotation": [degrees(each) for each in rotation],
     }
     advice = "If the real one isn't there, check its mounts' gearing, and where the robot stopped."
-    return Finding("placing.missed", f"{grip.key}.position", cause, advice, cures)
+    return Finding("placing.missed", f"{gripper.key}.position", cause, advice, cures)
 
 
 def _explain_unreleased(robot: Robot, activity: GripperActivity) -> Iterator[Finding]:
-    grip, turning = activity.grip, activity.roller
-    gripper, key = grip.gripper, grip.key
-    if grip.held is None:
+    gripper, turning = activity.gripper, activity.roller
+    settings, key = gripper.settings, gripper.key
+    if gripper.held is None:
         if turning.seconds > BRIEFLY or activity.jaw_moves:
             cause = "The gripper worked, but never held a piece."
             if activity.nearest < math.inf:
@@ -99,23 +101,23 @@ def _explain_unreleased(robot: Robot, activity: GripperActivity) -> Iterator[Fin
             advice = "Check its zone, and whether it should have a preload."
             yield Finding("gripper.empty", f"{key}.zone", cause, advice)
         return
-    yield from (stuck := _stuck_mounts(robot, gripper.mount))
+    yield from (stuck := _stuck_mounts(robot, settings.mount))
     if stuck or not activity.at_goal:
         return
-    if (roller := gripper.roller) and activity.pulled_at_goal > BRIEFLY and not turning.forwards:
+    if (roller := settings.roller) and activity.pulled_at_goal > BRIEFLY and not turning.forwards:
         cause = f'At the goal, "{roller.mechanism}" only pulled the piece in.'
         changes = {f"{key}.roller": roller_with(roller, inverted=not roller.inverted)}
         advice = "If pieces go in at one end and out at the other, set through = true instead."
         yield Finding("gripper.backwards", f"{key}.roller", cause, advice, changes)
     elif roller and turning.forwards > BRIEFLY:
         cause = (
-            f'"{roller.mechanism}" moved the piece {grip.slid:.2f} m, and it is free after '
-            f"{gripper.travel:g} m."
+            f'"{roller.mechanism}" moved the piece {gripper.slid:.2f} m, and it is free after '
+            f"{settings.travel:g} m."
         )
         yield Finding("gripper.slow", f"{key}.travel", cause, "Check its gearing and radius too.")
-    elif gripper.jaw and grip.jaw and activity.jaw_moves:
-        jaw = find_mechanism(robot.model, gripper.jaw.mechanism)[1]
-        low, high = (position_text(jaw, end) for end in gripper.jaw.range)
+    elif settings.jaw and gripper.jaw and activity.jaw_moves:
+        jaw = find_mechanism(robot.model, settings.jaw.mechanism)[1]
+        low, high = (position_text(jaw, end) for end in settings.jaw.range)
         cause = f'"{jaw.name}" moved, but stayed from {low} to {high}, where it counts as closed.'
         yield Finding("gripper.closed", f"{key}.jaw", cause, "Narrow its range.")
     elif robot.activity.autonomous and activity.at_goal > 2 * LONG_ENOUGH:
@@ -130,11 +132,11 @@ def explain_grippers(
     game: Game, robot: Robot, placed: Sequence[Placement], lost: float
 ) -> Iterator[Finding]:
     """`lost` is the distance between the code's pose and the truth."""
-    if any(each.scorer or each.is_falling for each in placed):
+    if any(each.goal or each.is_falling for each in placed):
         return
     for activity in robot.activity.grippers:
-        if missed := [each for each in placed if each.grip is activity.grip]:
-            stuck = _stuck_mounts(robot, activity.grip.gripper.mount)
+        if missed := [each for each in placed if each.gripper is activity.gripper]:
+            stuck = _stuck_mounts(robot, activity.gripper.settings.mount)
             yield from stuck or [_explain_miss(game, robot, missed, lost)]
         elif not placed:
             yield from _explain_unreleased(robot, activity)

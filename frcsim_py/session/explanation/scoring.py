@@ -36,11 +36,13 @@ def _missed(shots: Sequence[Shot]) -> list[Shot]:
 def _explain_shots(
     player: Player, activity: LauncherActivity, shots: Sequence[Shot]
 ) -> Iterator[Finding]:
-    robot, barrel = player.robot, activity.barrel
+    robot, launcher = player.robot, activity.launcher
     results = [shot.entered for shot in shots]
     if "scored" not in results and (count := results.count("inactive")):
         cause = f"{count_of(count, 'shot')} went in while the goal wasn't counting."
-        yield Finding("shots.inactive", barrel.key, cause, "The model is right: shoot in its turn.")
+        yield Finding(
+            "shots.inactive", launcher.key, cause, "The model is right: shoot in its turn."
+        )
     if "scored" not in results and (count := results.count("wrong goal")):
         cause = f"{count_of(count, 'shot')} went into the other alliance's goal."
         yield Finding("shots.wrong-goal", "--alliance", cause, "Check the alliance and the start.")
@@ -50,7 +52,7 @@ def _explain_shots(
         cause = f"The code's pose ended {error:.1f} m from the truth, so it may have aimed wrongly."
         advice = "Start the robot where the code expects it, or give the model its cameras."
         yield Finding("shots.pose", "--start", cause, advice)
-    mounts = [item.name for item in robot.model.mounts_of(barrel.launcher.mount)]
+    mounts = [item.name for item in robot.model.mounts_of(launcher.settings.mount)]
     mounts = [name for name in mounts if name in robot.activity.joints]
     if stuck := list(filter(None, (explain_target(robot, name, True) for name in mounts))):
         yield from stuck  # a cure for the aim would only undo the cure for this
@@ -71,25 +73,25 @@ def explain(
 ) -> list[Finding]:
     """The broken links, in the order that a piece meets them. `shots` are the robot's."""
     robot, found = player.robot, list[Finding]()
-    if robot.game is None or not robot.game.scorers:
+    if robot.game is None or not robot.game.goals:
         return found
     # A robot with no launcher scores by ejecting.
-    if not robot.barrels and robot.game.tallies[robot.alliance].pieces and robot.hopper.ejected:
+    if not robot.launchers and robot.game.tallies[robot.alliance].pieces and robot.hopper.ejected:
         return found
     if not robot.hopper.collected:
         found += _explain_intakes(robot)
     has_scored = any(shot.entered == "scored" for shot in shots)
-    if robot.grips and not has_scored:
+    if robot.grippers and not has_scored:
         placed = placements(robot.game, robot) if placed is None else placed
         lost = (player.program.odometry or {}).get("error", 0.0)
         found += explain_grippers(robot.game, robot, placed, lost)
-    if not (robot.barrels or robot.grips):
+    if not (robot.launchers or robot.grippers):
         explain_lack = (
             explain_no_gripper if robot.game.field.file.is_placed else explain_no_launcher
         )
         found += filter(None, [explain_lack(robot)])
     for activity in robot.activity.launchers:
-        if own := [shot for shot in shots if shot.launch.launcher == activity.barrel.number]:
+        if own := [shot for shot in shots if shot.launch.launcher == activity.launcher.number]:
             found += _explain_shots(player, activity, own)
         elif not has_scored:
             found += explain_launcher(robot, activity)

@@ -56,7 +56,7 @@ class Collector:
         places = pieces.positions()
         is_loose = self._is_wanted & pieces.free & (places[:, 2] < self._highest)
         is_loose &= self._ignored_until <= time
-        for goal in self.game.scorers:
+        for goal in self.game.goals:
             is_loose[list(goal.credits)] = False
         return np.flatnonzero(is_loose), places[is_loose]
 

@@ -15,7 +15,7 @@ MASS = 58  # kg
 
 def choose_job(game: Game) -> Job | None:
     """None if the field has nothing that it can score."""
-    if not game.scorers:
+    if not game.goals:
         return None
     routes = Routes(game.field, WIDTH / 2, HEIGHT + 0.03)
     jobs: list[Job] = [Launching(game, routes, kind) for kind in dict.fromkeys(game.pieces.names)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from frcsim_py.field.game import Game
-from frcsim_py.field.goals import Scorer
+from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.field.outlines import distances_to
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.robot.robot import Robot
@@ -71,9 +71,9 @@ class Launching(Job):
     def _ranges(self, alliance: str, angle: float) -> list[tuple[Range, int]]:
         """Each goal's that has any place to shoot from, with its points."""
         game, found = self.game, []
-        goals = [each for each in game.scorers if each.alliance == alliance]
+        goals = [each for each in game.goals if each.alliance == alliance]
         goals = [each for each in goals if each.takes(self.kind) and _is_launched_at(each)]
-        goals.sort(key=lambda each: -each.goal.points)
+        goals.sort(key=lambda each: -each.settings.points)
         piece = game.pieces.names.index(self.kind)
         air = game.shots.air_of(piece)
         radius = (self.radius + game.pieces.least_radius(piece)) / 2  # a flat one needs less room
@@ -87,7 +87,7 @@ class Launching(Job):
                     self.routes, allowed, air, radius, angle, self.muzzle, aim, goal.corners
                 )
                 if len(each.cells):
-                    found.append((each, goal.goal.points))
+                    found.append((each, goal.settings.points))
                     break
         return found
 
@@ -132,10 +132,10 @@ class Launching(Job):
         return Shooter(self, robot, motors, skill, chance)
 
 
-def _is_launched_at(goal: Scorer) -> bool:
+def _is_launched_at(goal: AllianceGoal) -> bool:
     """A piece would bounce out of a low goal that doesn't swallow it."""
-    is_open = goal.goal.type != "peg" and goal.approach is None and goal.goal.points > 0
-    return is_open and bool(goal.goal.swallows or goal.corners[0][2] > HEIGHT)
+    is_open = goal.settings.type != "peg" and goal.approach is None and goal.settings.points > 0
+    return is_open and bool(goal.settings.swallows or goal.corners[0][2] > HEIGHT)
 
 
 class Shooter(Tool):
@@ -145,7 +145,7 @@ class Shooter(Tool):
         super().__init__(robot, motors, skill, chance)
         self.routes, self.ranges = job.routes, job.ranges[robot.alliance]
         self.capacity = robot.hopper.capacity
-        inertia = robot.barrels[0].inertia
+        inertia = robot.launchers[0].inertia
         kept = inertia / (inertia + job.game.pieces.kinds[job.kind].mass * WHEEL_RADIUS**2)
         self._per_speed = 1 / (kept * EFFICIENCY * WHEEL_RADIUS)  # rad/s for each m/s of a shot
         self._range: Range | None = None

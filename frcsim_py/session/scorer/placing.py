@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from frcsim_py.field.game import Game
-from frcsim_py.field.goals import Scorer
+from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.physics.algebra import Vector, add, add_scaled, rotate
 from frcsim_py.robot.robot import Robot
 from frcsim_py.session.routes import Routes, Survey
@@ -38,17 +38,17 @@ ROUND_TRIP = 14.0  # m that stand for the time that any piece takes, besides the
 class Spot(NamedTuple):
     """One place to let a piece go."""
 
-    goal: Scorer
+    goal: AllianceGoal
     point: Vector  # of the piece's centre
     direction: Vector  # in which to push it
     stand: Vector  # the robot's x, y and yaw
     cell: int
 
 
-def _points_in(goal: Scorer) -> Iterator[Vector]:
+def _points_in(goal: AllianceGoal) -> Iterator[Vector]:
     """Over a zone's floor, with room for a piece at each."""
-    assert goal.goal.size is not None
-    length, width, height = goal.goal.size
+    assert goal.settings.size is not None
+    length, width, height = goal.settings.size
     counts = (min(max(int(side / goal.reach / 2), 1), MOST_ACROSS) for side in (length, width))
     z = min(goal.reach + 0.02 - height / 2, 0.0)
     for x, y in itertools.product(*((np.arange(n) + 0.5) / n - 0.5 for n in counts)):
@@ -62,15 +62,17 @@ class Placing(Job):
         super().__init__(game, routes)
         at_hand = {kind for kind in game.pieces.kinds if self.supply(kind)}
         self.spots: dict[str, list[Spot]] = {alliance: [] for alliance in game.contestants}
-        for goal in game.scorers:
-            if goal.goal.points > 0 and any(map(goal.takes, at_hand)):
+        for goal in game.goals:
+            if goal.settings.points > 0 and any(map(goal.takes, at_hand)):
                 self.spots[goal.alliance] += self._spots_for(goal)
         goals = [spot.goal for spot in self.spots["blue"]]
         self.kinds = {kind for kind in at_hand if any(goal.takes(kind) for goal in goals)}
         # A piece is pushed on to a slanted peg along its own axis. Otherwise it stays upright.
-        self.threads = any(goal.goal.type == "peg" and goal.direction[2] < 0.95 for goal in goals)
+        self.threads = any(
+            goal.settings.type == "peg" and goal.direction[2] < 0.95 for goal in goals
+        )
 
-    def _stands(self, goal: Scorer, point: Vector, direction: Vector) -> Iterator[Vector]:
+    def _stands(self, goal: AllianceGoal, point: Vector, direction: Vector) -> Iterator[Vector]:
         """Where the robot might be, the best first."""
         back = WIDTH / 2 + STAND_OFF
         if goal.approach is not None:
@@ -85,10 +87,14 @@ class Placing(Job):
         for distance, yaw in ways:
             yield point[0] - distance * math.cos(yaw), point[1] - distance * math.sin(yaw), yaw
 
-    def _spots_for(self, goal: Scorer) -> Iterator[Spot]:
+    def _spots_for(self, goal: AllianceGoal) -> Iterator[Spot]:
         routes, (drop, direction) = self.routes, goal.drop
-        is_open = goal.goal.type != "peg" and goal.approach is None and not goal.goal.swallows
-        for point in _points_in(goal) if is_open else [goal.middle if goal.goal.swallows else drop]:
+        is_open = (
+            goal.settings.type != "peg" and goal.approach is None and not goal.settings.swallows
+        )
+        for point in (
+            _points_in(goal) if is_open else [goal.middle if goal.settings.swallows else drop]
+        ):
             for x, y, yaw in self._stands(goal, point, direction):
                 cell = routes.cell_of((x - LINE_UP * math.cos(yaw), y - LINE_UP * math.sin(yaw)))
                 fits = goal.approach is not None or routes.nearest_solid((x, y))[0] > WIDTH / 2
@@ -98,7 +104,7 @@ class Placing(Job):
                     break
 
     def worth(self) -> float:
-        points = max((spot.goal.goal.points for spot in self.spots["blue"]), default=0)
+        points = max((spot.goal.settings.points for spot in self.spots["blue"]), default=0)
         return points * min(TRIPS, sum(map(self.supply, self.kinds)))
 
     def places(self, alliance: str) -> Array:
@@ -144,7 +150,7 @@ class Placer(Tool):
         self, job: Placing, robot: Robot, motors: Motors, skill: Skill, chance: random.Random
     ) -> None:
         super().__init__(robot, motors, skill, chance)
-        self.job, self.game, self.grip = job, job.game, robot.grips[0]
+        self.job, self.game, self.gripper = job, job.game, robot.grippers[0]
         self.spots = job.spots[robot.alliance]
         self._spot: Spot | None = None
         self._error = (0.0, 0.0, 0.0)  # in where it believes that spot to be
@@ -166,18 +172,22 @@ class Placer(Tool):
     def _judge_attempt(self) -> None:
         if self._attempt is not None:
             (spot, piece), self._attempt, self._spot = self._attempt, None, None
-            self._failures[spot] += not spot.goal.goal.swallows and piece not in spot.goal.credits
+            self._failures[spot] += (
+                not spot.goal.settings.swallows and piece not in spot.goal.credits
+            )
 
     def _is_vacant(self, spot: Spot, piece: int) -> bool:
         """Whether no other piece is where this one would go. Those on pegs make room enough."""
         pieces, radius = self.game.pieces, self.game.pieces.least_radius(piece)
         inside, places = add_scaled(spot.point, spot.direction, radius), pieces.positions()
         near = set(pieces.select(np.subtract(inside, 0.6), np.add(inside, 0.6)))
-        near.difference_update(*(s.goal.credits for s in self.spots if s.goal.goal.type == "peg"))
+        near.difference_update(
+            *(s.goal.credits for s in self.spots if s.goal.settings.type == "peg")
+        )
         return all(math.dist(places[each], inside) > radius + pieces.radius(each) for each in near)
 
     def choose(self, pose: Vector, survey: Survey) -> Errand | None:
-        piece, period = self.grip.held, self.game.period
+        piece, period = self.gripper.held, self.game.period
         assert piece is not None and period is not None
         if not self._is_letting_go:
             self._judge_attempt()
@@ -211,7 +221,9 @@ class Placer(Tool):
 
     def collect(self, near: Vector | None) -> None:
         self._is_letting_go = False
-        if (piece := self.grip.held) is not None:  # It has no goal for it, so it may put it down.
+        if (
+            piece := self.gripper.held
+        ) is not None:  # It has no goal for it, so it may put it down.
             is_useless = self.game.pieces.names[piece] not in self.job.kinds
             self._reach(STOWED, 0.0, 0.0, -PUSHING * is_useless)
         elif near is None:
@@ -229,7 +241,7 @@ class Placer(Tool):
         ahead = (x - pose[0]) * cos + (y - pose[1]) * sin
         aside = (y - pose[1]) * cos - (x - pose[0]) * sin
         away = math.dist(pose[:2], errand.place)
-        is_threaded = self.job.threads and spot.goal.goal.type == "peg"
+        is_threaded = self.job.threads and spot.goal.settings.type == "peg"
         pitch = math.asin(spot.direction[2]) if is_threaded else 0.0
         if away < 0.3 and counts:
             self._arrived = min(self._arrived, time)
@@ -248,7 +260,7 @@ class Placer(Tool):
             and max(map(abs, turns)) < slack * SQUARE
             and math.hypot(*self.robot.chassis_speeds()[:2]) < STEADY
         )
-        if (piece := self.grip.held) is not None and self._is_letting_go:
+        if (piece := self.gripper.held) is not None and self._is_letting_go:
             self._attempt, self._busy_until = (spot, piece), time + FOLLOW_THROUGH
         elif late > GIVE_UP:
             self._failures[spot] += 2

@@ -49,7 +49,7 @@ class MatchStats:
             "partners": len(self.session.game.contestants[alliance]) - 1,
             "shots": len(shots) + len(placed),
             "hits": sum(shot.entered in ("scored", "inactive") for shot in shots)
-            + sum(each.scorer is not None for each in placed),
+            + sum(each.goal is not None for each in placed),
             "cycles": [round(end - start, 2) for start, end in itertools.pairwise(starts)],
             "collisions": sum(hit.speed >= HARD_HIT for hit in hits),
             "brownouts": self.robot.battery.brownouts,

@@ -106,8 +106,12 @@ class Robot:
     @property
     def gripped(self) -> list[str]:
         """The kinds of piece in its grippers."""
-        game, grips = self._robot.game, self._robot.grips
-        return [game.pieces.names[grip.held] for grip in grips if game and grip.held is not None]
+        game, grippers = self._robot.game, self._robot.grippers
+        return [
+            game.pieces.names[gripper.held]
+            for gripper in grippers
+            if game and gripper.held is not None
+        ]
 
     @property
     def collisions(self) -> list[Collision]:

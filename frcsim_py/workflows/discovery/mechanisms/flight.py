@@ -19,7 +19,7 @@ class Flights:
 
     def __init__(self, game: Game, height: float) -> None:
         """`height` is the muzzle's."""
-        x, y, z = next(each for each in game.scorers if each.alliance == "blue").target.middle
+        x, y, z = next(each for each in game.goals if each.alliance == "blue").target.middle
         self.goal, self.rise = (x, y), z - height
         self.mass, self._radius = game.pieces.mass(0), game.pieces.radius(0)
         table = [self._speeds(game.shots.air_of(0), angle) for angle in ANGLES.tolist()]

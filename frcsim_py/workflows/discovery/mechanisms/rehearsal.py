@@ -164,7 +164,7 @@ class Rehearsal:
         if (attempt := self._attempt) is None:
             return
         attempt.commands += self.player.reports.pop("scheduled", [])
-        shots = sum(barrel.shots for barrel in self.robot.barrels)
+        shots = sum(launcher.shots for launcher in self.robot.launchers)
         attempt.launches += attempt.frames[-1:] * (shots - self._shots)
         self._shots = shots
         if session.clock >= self._next_frame:

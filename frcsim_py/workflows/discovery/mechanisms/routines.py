@@ -104,10 +104,10 @@ def play_routine(rehearsal: Rehearsal, attempt: Attempt) -> None:
     try:
         rehearsal.record(attempt, AUTONOMOUS, lambda: _is_over(attempt))
         session.set_mode(Mode.DISABLED)
-        session.advance(LANDING if attempt.launches or rehearsal.robot.grips else 0.1)
+        session.advance(LANDING if attempt.launches or rehearsal.robot.grippers else 0.1)
     finally:
         # A feeder that coasts may pass one more after the robot is disabled.
-        shots = sum(barrel.shots for barrel in rehearsal.robot.barrels)
+        shots = sum(launcher.shots for launcher in rehearsal.robot.launchers)
         attempt.launches += attempt.frames[-1:] * (shots - len(attempt.launches))
         attempt.scored = session.game.tallies["blue"].pieces
         attempt.collected = rehearsal.robot.hopper.collected

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from frcsim_py.field.goals import Scorer
+from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.robot.robot import Robot
 from frcsim_py.workflows.discovery.mechanisms import names
 from frcsim_py.workflows.discovery.mechanisms.machine import Machine, Part
@@ -21,7 +21,7 @@ class Moment(NamedTuple):
     frame: Frame  # as the piece would leave
     roller: Part
     sign: float  # of the volts that push it out
-    goals: list[Scorer]  # in reach
+    goals: list[AllianceGoal]  # in reach
 
 
 def merit(part: Part, kind: str, others: Sequence[str]) -> tuple[bool, ...]:
@@ -67,22 +67,24 @@ def raised_share(machine: Machine, frame: Frame, attempts: Sequence[Attempt]) ->
     return height(frame) / most if most > 0.05 else None
 
 
-def choose_goal(moment: Moment, share: float | None, words: str) -> tuple[Scorer, str]:
+def choose_goal(moment: Moment, share: float | None, words: str) -> tuple[AllianceGoal, str]:
     """It comes with the reason. `words` are the names of the routine and of its commands."""
     x, y, _ = moment.frame.pose
-    nearest: dict[str | None, Scorer] = {}
-    for scorer in sorted(moment.goals, key=lambda each: math.dist(each.middle[:2], (x, y))):
-        nearest.setdefault(scorer.goal.name, scorer)
-    levels = sorted(nearest.values(), key=lambda scorer: scorer.middle[2])
+    nearest: dict[str | None, AllianceGoal] = {}
+    for goal in sorted(moment.goals, key=lambda each: math.dist(each.middle[:2], (x, y))):
+        nearest.setdefault(goal.settings.name, goal)
+    levels = sorted(nearest.values(), key=lambda goal: goal.middle[2])
     for text in words.splitlines():
         spelt = f" {' '.join(names.split(text))} ".replace(" level ", " l ").replace(" lvl ", " l ")
         named = [
-            each for each in levels if f" {' '.join(names.split(each.goal.name or '?'))} " in spelt
+            each
+            for each in levels
+            if f" {' '.join(names.split(each.settings.name or '?'))} " in spelt
         ]
         if len(named) == 1:
             return named[0], f'which "{text}" names'
     if share is None:
         return levels[0], "the lowest, since no elevator rose"
     low, high = levels[0].middle[2], levels[-1].middle[2]
-    scorer = min(levels, key=lambda each: abs(each.middle[2] - low - share * (high - low)))
-    return scorer, f"since the elevator was at {share:.0%} of its highest"
+    goal = min(levels, key=lambda each: abs(each.middle[2] - low - share * (high - low)))
+    return goal, f"since the elevator was at {share:.0%} of its highest"

@@ -90,8 +90,8 @@ class PlacerSearch(Search):
         try:
             with self.starter.open(self.machine) as rehearsal:
                 self.robot = rehearsal.robot
-                for grip in self.robot.grips if holds_on else ():
-                    grip.roller = None
+                for gripper in self.robot.grippers if holds_on else ():
+                    gripper.roller = None
                 routines.play_routine(rehearsal, attempt)
                 self.placed = placements(rehearsal.session.game, self.robot)
         except FrcsimError as error:
@@ -179,8 +179,8 @@ class PlacerSearch(Search):
         share = moments.raised_share(self.machine, moment.frame, self.attempts)
         words = [attempt.name, *self.calls.get(attempt.name, ()), *attempt.commands]
         self.goal, why = moments.choose_goal(moment, share, "\n".join(words))
-        plan.axis = "x" if self.goal.goal.type == "peg" else "y"
-        plan.source = f'INFERRED: where {title} would place in "{self.goal.goal.name}", {why}'
+        plan.axis = "x" if self.goal.settings.type == "peg" else "y"
+        plan.source = f'INFERRED: where {title} would place in "{self.goal.settings.name}", {why}'
         self._aim(self._imagined_release(moment))
 
     def _aim(self, release: Release) -> None:
@@ -196,7 +196,7 @@ class PlacerSearch(Search):
             results.append((scored, len(self.placed), copy.deepcopy(self.machine)))
             place = self.goal.middle[:2]
             near = [each for each in self.placed if math.dist(each.release.robot[:2], place) < 1.2]
-            if not near or near[0].scorer:
+            if not near or near[0].goal:
                 break
             self._aim(near[0].release)
         scored, released, self.machine = max(results, key=lambda result: result[0])
