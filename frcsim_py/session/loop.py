@@ -94,7 +94,7 @@ class FrameLoop(Generic[PlayerType]):
             with warnings.catch_warnings(action="ignore", category=RotationLimitWarning):
                 while self.clock < end and not until():  # those warnings are in the summary
                     self._frame(end)
-                    if until is not bool:
+                    if until is not bool:  # A condition may look at the game.
                         self._finish_frame()
         finally:
             self._finish_frame()
@@ -102,10 +102,11 @@ class FrameLoop(Generic[PlayerType]):
 
     def _frame(self, end: int) -> None:
         clock, match_time = self.clock, self._match_time()
+        # This may be a robot's last frame before a period ends or its odometry is shown.
         is_last = end - clock <= LONGEST_FRAME or 0 < self.odometry_due - clock <= LONGEST_FRAME
         due = [player for player in self.players if player.wake_time <= clock]
         for player in due:
-            if is_last:  # before the odometry is wanted
+            if is_last:
                 player.station.events["report_odometry"] = True
             self._send_readings(player, match_time)
         self._finish_frame()  # The frame before this one, while the robots' code is running.
