@@ -118,8 +118,10 @@ def test_a_carried_piece_loads_its_link_and_leaves_with_its_motion(tmp_path, kin
     assert arm.speed == pytest.approx(0.01 * 0.65 * G * 0.5 / (0.1 + 0.65 * 0.25 + own), rel=1e-4)
     world.step(40)
     angle, speed = arm.coordinate, arm.speed
+    tip = pytest.approx((2 + math.cos(angle) / 2, 2, 2 - math.sin(angle) / 2))
+    assert pieces.pose(0)[0] == tip
     pieces.drop(0)
-    assert pieces.pose(0)[0] == pytest.approx((2 + math.cos(angle) / 2, 2, 2 - math.sin(angle) / 2))
+    assert pieces.pose(0)[0] == tip
     assert pieces.velocity(0) == pytest.approx(
         -speed / 2 * np.array([math.sin(angle), 0, math.cos(angle)])
     )

@@ -144,3 +144,19 @@ def test_a_falling_slider_lands_on_its_stop_and_never_passes_it(height):
     heights = np.array([world.step() or link.coordinate for _ in range(100)])
     falling = height + world.gravity[2] * (world.step_size * np.arange(1, 101)) ** 2 / 2
     assert heights == pytest.approx(np.maximum(falling, 0), abs=1e-9)
+
+
+def test_friction_holds_a_chain_of_arms_without_creep():
+    """The sweeps of one step can't find these loads alone, so each step starts from the last's."""
+    world, links = World(), [None]
+    rod = {"mass": 2, "inertia": 0.03, "center_of_mass": (0.2, 0, 0)}
+    for _ in range(3):
+        links.append(world.add_link(links[-1], "hinge", (0.4, 0, 0), (0, 1, 0), **rod))
+        links[-1].friction = 40  # N·m; the first bears 35
+    world.step(200)
+    before = [link.coordinate for link in links[1:]]
+    world.step(400)
+    assert [link.coordinate for link in links[1:]] == pytest.approx(before, abs=1e-9)
+    links[1].friction = 30
+    world.step(100)
+    assert links[1].coordinate > 0.1
