@@ -28,7 +28,7 @@ def test_installing_frcsim_left_2027s_packages_as_they_were():
     pins = tomllib.loads((ROOT / "pyproject.toml").read_text())["dependency-groups"]["wpilib2027"]
     script = "import importlib.metadata as m; print(*(f'{d.name}=={d.version}' for d in m.distributions()))"
     installed = succeeds(2027, "-c", script).split()
-    assert {*pins, "frcsim-py==0.1.0"} <= set(installed)
+    assert {*pins, "frcsim-py==0.2.0"} <= set(installed)
     assert not [
         each for each in installed if "==2026" in each and re.search("wpi|robotpy|ntcore", each)
     ]
