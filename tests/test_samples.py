@@ -17,6 +17,8 @@ from frcsim_py.files import GrowingFile
 from frcsim_py.robot.robot import Robot
 from frcsim_py.session.entrants import Entrant
 from frcsim_py.session.log import LOG, Log
+from frcsim_py.session.recording import made_by
+from frcsim_py.session.replay import Recording
 from frcsim_py.session.summary import summarize
 from frcsim_py.workflows.trials import analysis
 from frcsim_py.workflows.trials.plan import Limits
@@ -144,3 +146,10 @@ def test_trials_results():
     (judged,) = json.loads(json.dumps(analysis.judge(rows, Limits(**stored["limits"]), sides)))
     assert keys(auto) <= keys(judged) and judged["verdict"] == auto["verdict"]
     assert judged["miss"] == approx(auto["miss"]) and auto["miss"]["most"] > 0
+
+
+def test_a_recording_whose_units_were_rounded_replays_to_its_hash():
+    """Its model has lbs, feet and inches, whose sizes then differed in their last bit."""
+    summary = Recording(SAMPLES / "units-1.frcsim").replay()
+    assert summary["reproduced"] or made_by()["platform"] != "Linux x86_64"
+    assert summary["time"] == 0.5 and summary["pose"]["x"] > 2.1

@@ -18,15 +18,14 @@ MOST_KEPT, MOST_BYTES = 1000, 1_000_000
 
 
 @functools.cache
-def _registry() -> Any:
+def _registry(number: type) -> Any:
     import pint
 
-    # With exact fractions a foot is 0.3048 m to the last bit, in every release of pint.
-    return pint.UnitRegistry(non_int_type=Fraction)
+    return pint.UnitRegistry(non_int_type=number)
 
 
-def _ask_pint(unit: str) -> Size | None:
-    registry = _registry()
+def _ask_pint(unit: str, number: type) -> Size | None:
+    registry = _registry(number)
     try:
         one = registry.Quantity(1, unit).to_base_units()
         return float(one.magnitude), str(sorted((name, float(n)) for name, n in one.unit_items()))
@@ -45,8 +44,14 @@ def _answers() -> dict[str, Size | None]:
 def size_of(unit: str) -> Size | None:
     """None if it is no unit."""
     if unit not in (answers := _answers()):
-        answers[unit] = _ask_pint(unit)
+        # With exact fractions a foot is 0.3048 m to the last bit, in every release of pint.
+        answers[unit] = _ask_pint(unit, Fraction)
         with contextlib.suppress(OSError, InputError):  # then the next run asks again
             KEPT.parent.mkdir(parents=True, exist_ok=True)
             files.write_text(KEPT, json.dumps(dict([*answers.items()][-MOST_KEPT:])))
     return answers[unit]
+
+
+def rounded_size_of(unit: str) -> Size | None:
+    """As pint works it out in floats. A recording without the law "arithmetic" needs those bits."""
+    return _ask_pint(unit, float)

@@ -10,8 +10,9 @@ from pydantic import AfterValidator, GetPydanticSchema
 from pydantic_core import core_schema
 
 from frcsim_py.notation.section import Problem
-from frcsim_py.notation.unit_sizes import size_of
+from frcsim_py.notation.unit_sizes import rounded_size_of, size_of
 from frcsim_py.notation.usual import CHECKED, LOSS_GIVEN, PERCENT, Usual
+from frcsim_py.physics.registry import PLATFORM_MATH
 
 DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
 # "6.75", "150/7", "6.75:1" or "3 1/2", and then the unit.
@@ -43,19 +44,26 @@ SPELLINGS = {
     r"(?i)\b(rot|rotations?|revs?)\b": "turn",
     r"Ohm": "ohm",
 }
+# These were exact even before the law "arithmetic".
+ALWAYS_EXACT = ("in/m", "ft/m", "mm/m", "lb/kg", "lbf/N", "deg/rad", "turn/rad")
 LARGEST = 1e9
 
 
 @functools.cache
-def _factor(unit: str, wanted: str) -> float | None:
+def _factor(unit: str, wanted: str, is_rounded: bool) -> float | None:
     """How many of the wanted SI unit make one of this, or None if it is something else."""
     for pattern, plain in SPELLINGS.items():
         unit = re.sub(pattern, plain, unit)
-    if not UNIT.fullmatch(unit) or (target := size_of(wanted)) is None:
+    size = (
+        rounded_size_of
+        if is_rounded and f"{unit.lower()}/{wanted}" not in ALWAYS_EXACT
+        else size_of
+    )
+    if not UNIT.fullmatch(unit) or (target := size(wanted)) is None:
         return None
     for cased in (unit.lower(), unit, unit.upper()):  # so "20 Ms" isn't 20 megaseconds
         as_force = re.sub(r"\b(?:(lb|oz|kg)s?|pounds?)\b", lambda m: f"{m[1] or 'lb'}f", cased)
-        for given in map(size_of, (cased, as_force)):
+        for given in map(size, (cased, as_force)):
             # Unlike dimensions, base units tell a radian from a ratio.
             if given is not None and given[1] == target[1]:
                 return given[0] / target[0]
@@ -72,7 +80,8 @@ def _parse_quantity(text: str, wanted: str, example: str) -> float:
         cause = f'"{text:.40}" could be a reduction or a step up.'
         cure = f'Write "{denominator}:{numerator}" for a reduction, or "{numerator}/{denominator}".'
         raise Problem("value.ambiguous", cause, cure)
-    sizes = (_factor(unit, each) for each in wanted.split(" or ")) if unit else [1.0]
+    is_rounded = PLATFORM_MATH.value
+    sizes = (_factor(unit, each, is_rounded) for each in wanted.split(" or ")) if unit else [1.0]
     size = next(filter(None, sizes), None)
     if size is None:
         raise Problem("value.wrong-unit", f'"{unit:.40}" is not a unit that fits here.', cure)
