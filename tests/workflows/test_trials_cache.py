@@ -10,6 +10,8 @@ import shutil
 import pytest
 
 from frcsim_py.errors import InputError
+from frcsim_py.session.entrants import Entrant
+from frcsim_py.session.settings import Settings
 from frcsim_py.workflows.trials import results_folder
 from frcsim_py.workflows.trials.cache import Cache
 from frcsim_py.workflows.trials.campaign import _with_second_tries
@@ -178,16 +180,20 @@ def test_a_stuck_trial_runs_again_alone_until_its_routine_proves_hopeless():
 
 
 @pytest.mark.parametrize("name", ["java/Robot.java", "deploy/pathplanner/paths/a.path"])
-def test_an_edit_to_a_java_project_between_two_trials_is_noticed(tmp_path, name):
+@pytest.mark.parametrize("is_partner", [False, True])
+def test_an_edit_to_a_java_project_between_two_trials_is_noticed(tmp_path, name, is_partner):
     project = tmp_path.resolve() / "robot"
     (path := project / "src" / "main" / name).parent.mkdir(parents=True)
     (project / "build.gradle").touch()
     cache = Cache(tmp_path / "results", {}, {}, ThisComputer(1).look)
 
+    own, others = (tmp_path / "own", (Entrant("blue", project),)) if is_partner else (project, ())
+    settings = Settings(own, model=own / "frcsim.toml", others=others)
+
     def changed_files_in_a_trial_of(text):
         path.write_text(text)
         os.utime(path, (len(text), len(text)))  # long before the trial
-        digests = LoadList(tmp_path / "loads").digests(project, ())
+        digests = LoadList(tmp_path / "loads").digests(settings, tmp_path / "field.toml")
         return cache.differences({"computer": "", "digests": digests})
 
     assert changed_files_in_a_trial_of("one") == changed_files_in_a_trial_of("one") == []

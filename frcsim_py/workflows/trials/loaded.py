@@ -19,6 +19,7 @@ import frcsim_bridge.wire
 from frcsim_bridge.project_files import project_files
 from frcsim_py import files
 from frcsim_py.programs.projects import is_gradle_project
+from frcsim_py.session.settings import Settings
 
 Digests = dict[str, str]
 
@@ -113,17 +114,20 @@ class LoadList:
             return name.startswith("read ") and self._began <= changed <= time.time_ns()
         return False
 
-    def digests(self, project: Path, others: Iterable[Path]) -> Digests:
-        """Call it once the robots have ended. `others` are the files that the simulator read.
+    def digests(self, settings: Settings, field: Path) -> Digests:
+        """Call it once the robots have ended.
 
         Native code reads the deploy folder unseen, and Gradle builds from src/main, which holds a
         Java robot's deploy folder too. So all of those count. Which files the project has is part
         of a campaign's plan, so the lists of its own folders are left out.
         """
-        project = project.resolve()
-        folder = project / ("src/main" if is_gradle_project(project) else "deploy")
-        unseen = (path for path in project_files(folder) if path.name[0] != ".")
-        names = self._names() | {f"read {path.absolute()}" for path in (*others, *unseen)}
+        project, read = settings.project.resolve(), [settings.model_path, field]
+        others = [each.program for each in settings.others if isinstance(each.program, Path)]
+        read += [each / "frcsim.toml" for each in others]
+        for each in (project, *map(Path.resolve, others)):
+            folder = each / ("src/main" if is_gradle_project(each) else "deploy")
+            read += [path for path in project_files(folder) if path.name[0] != "."]
+        names = self._names() | {f"read {path.absolute()}" for path in read}
         return {
             name: CHANGING if self._was_edited(name) else digest
             for name, digest in digests_now(sorted(names)).items()

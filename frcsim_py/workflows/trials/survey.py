@@ -43,7 +43,7 @@ def take_survey(settings: Settings, python: str | None, note: Callable[[str], No
             for line in printed:
                 note(line)
             raise
-        loaded = loads.digests(settings.project, (settings.model_path, field.path))
+        loaded = loads.digests(settings, field.path)
     places, loose = pieces.positions().tolist(), pieces.free.nonzero()[0].tolist()
     return Survey(
         autos,

@@ -180,7 +180,5 @@ def run_trial(job: dict[str, Any]) -> dict[str, Any]:
             result["kept"] = [f"{title}: {line}" for line in printed.lines if job["keep"] in line]
         if result["path"]:
             result["recording"] = base64.b64encode(file.read_bytes()).decode()
-        result["loaded"] = loads.digests(
-            settings.project, (settings.model_path, Path(settings.field))
-        )
+        result["loaded"] = loads.digests(settings, Path(settings.field))
     return result
