@@ -1,6 +1,7 @@
 """What `frcsim fit` writes, and what it refuses to."""
 
 import json
+import tomllib
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from matplotlib.figure import Figure
 
 from frcsim_py import InputError
 from frcsim_py.cli.fit import fit
+from frcsim_py.robot.model import Model
+from frcsim_py.workflows.calibration.reading.gearboxes import gearboxes_of
 from simulated_logs import ROBOT, Recorder, write_log
-from support import changed
+from support import TANK_TOML, changed
 
 WHEEL = {"name": "wheel", "type": "flywheel", "motor": "NEO", "motors": ["pwm:5"]}
 
@@ -76,3 +79,11 @@ def test_a_plot_replaces_only_a_plot_that_fit_drew(tmp_path, kind):
     fit(tmp_path, logs, plot=tmp_path / f"runs.{kind}")
     with pytest.raises(InputError, match=r"file\.missing"):  # so it got past the plot's check
         fit(tmp_path, [tmp_path / "absent.wpilog"], plot=tmp_path / f"runs.{kind}")
+
+
+@pytest.mark.parametrize("name", ["drive", "Steering", "battery"])
+def test_a_mechanism_with_the_name_of_a_part_is_refused(name):
+    wheel = {"name": name, "type": "flywheel", "motor": "NEO", "motors": ["pwm:7"], "inertia": 0.01}
+    model = Model.model_validate(tomllib.loads(TANK_TOML) | {"mechanism": [wheel]})
+    with pytest.raises(InputError, match=f'mechanism "{name}".*Rename'):
+        gearboxes_of(model)

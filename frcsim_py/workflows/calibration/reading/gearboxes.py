@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from frcsim_py.errors import InputError
 from frcsim_py.robot.driven_joints import joints_of
 from frcsim_py.robot.drives.swerve import Swerve
 from frcsim_py.robot.mechanisms.arm import Arm
@@ -78,6 +79,9 @@ def gearboxes_of(model: Model) -> dict[str, list[Gearbox]]:
             found.setdefault(each.part, []).append(each)
     for item in model.mechanism:
         if isinstance(item, Motorized) and item.motor and item.motors and not item.kinematic:
+            if item.name.lower() in (DRIVE, STEERING, "battery"):
+                cause = "A log's mechanism of this name can't be told from the robot's own part."
+                raise InputError("name.repeated", f'mechanism "{item.name}"', cause, "Rename it.")
             is_linear, kv = isinstance(item, Elevator), motor_constants(item.motor).Kv
             gravity: Literal["none", "constant", "cosine"] = "none"
             if isinstance(item, Arm | Elevator):
