@@ -39,7 +39,7 @@ class Collisions:
     def __call__(self, session: Session) -> None:
         for impact in self._store.scene.impacts:
             ends = self._owner(impact.shape_a), self._owner(impact.shape_b)
-            now = round(impact.steps_taken * session.world.step_size - session.start / 1e6, 6)
+            now = session.since_warm_up(impact.steps_taken * session.world.step_size)
             for (root, _), (_, other) in (ends, ends[::-1]):
                 if root in self._robots:
                     self._note(Collision(now, self._robots[root], other, impact.speed))

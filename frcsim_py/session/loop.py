@@ -37,6 +37,10 @@ class FrameLoop(Generic[PlayerType]):
         """Seconds since the warm-up."""
         return (self.clock - self.start) / 1e6
 
+    def since_warm_up(self, world_time: float) -> float:
+        """A time of the world's, which began at boot, as users are shown it. Both are seconds."""
+        return round(world_time - self.start / 1e6, 6)
+
     def boot(self) -> None:
         """A robot boots before its Driver Station connects, so at first it has no alliance."""
         for player in self.players:

@@ -8,6 +8,7 @@ from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.physics.algebra import Vector, add_scaled, compose, conjugate, rotate, subtract
 from frcsim_py.robot.handling.gripper import MountedGripper, Release
 from frcsim_py.robot.robot import Robot
+from frcsim_py.session.session import Session
 from frcsim_py.world.geometry import from_euler, to_euler
 
 OFF_THE_TIP = 0.03  # m, of a piece's centre, which puts nearly half of it on a peg
@@ -95,13 +96,13 @@ def mounting_for(release: Release, aim: Aim) -> tuple[Vector, Vector]:
     return rotate(back, subtract(held_at, origin)), (roll, pitch, yaw)
 
 
-def describe_placements(game: Game, found: list[Placement]) -> list[dict[str, Any]]:
+def describe_placements(session: Session, found: list[Placement]) -> list[dict[str, Any]]:
     """As the summary has them."""
     return [
         {
-            "time": release.time,
-            "piece": game.pieces.names[release.piece],
-            "position": game.field.origin.point(release.position),
+            "time": session.since_warm_up(release.time),
+            "piece": session.game.pieces.names[release.piece],
+            "position": session.origin.point(release.position),
             "speed": release.speed,
             "result": "scored" if goal else "falling" if is_falling else "missed",
             "goal": goal and goal.settings.name,

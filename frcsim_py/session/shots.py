@@ -47,7 +47,7 @@ def describe_shots(session: Session, shots: Sequence[Shot]) -> list[dict[str, An
         launch, descent = shot.launch, shot.descent
         described.append(
             {
-                "time": round(shot.time - session.start / 1e6, 6),
+                "time": session.since_warm_up(shot.time),
                 "pose": pose_of(*shot.placement, origin),
                 "speed": norm(launch.velocity),
                 "result": shot.result,

@@ -53,7 +53,7 @@ def _describe(session: Session, player: Player) -> dict[str, Any]:
             }
             for gripper in robot.grippers
         ],
-        "placements": describe_placements(session.game, placed),
+        "placements": describe_placements(session, placed),
         "explanation": [finding.as_json() for finding in findings],
         "odometry": player.program.odometry_from(origin),
         "silenced": player.program.silenced,
@@ -80,7 +80,7 @@ def _pieces(pieces: Pieces, origin: Origin) -> dict[str, Any]:
 def fouls_of(session: Session, alliance: str) -> list[dict[str, Any]]:
     """Their times count from the end of the warm-up."""
     return [
-        call._asdict() | {"time": round(call.time - session.start / 1e6, 6)}
+        call._asdict() | {"time": session.since_warm_up(call.time)}
         for call in session.game.tallies[alliance].fouls
     ]
 

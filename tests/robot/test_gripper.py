@@ -7,13 +7,17 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import tomlkit
 
+from frcsim_bridge.wire import Mode
 from frcsim_py import InputError
 from frcsim_py.robot.model import load_model
 from frcsim_py.session.explanation.placing import explain_grippers
 from frcsim_py.session.placements import placements
+from frcsim_py.session.summary import summarize
 from frcsim_py.workflows.practice.match_stats import MatchStats
 from matches import Arena, duty
+from sessions import held_session
 from support import ROBOTS, TANK
 
 CORAL = 0.6577  # kg
@@ -171,3 +175,14 @@ def test_a_gripper_needs_something_to_hold_with(tmp_path):
     (path := tmp_path / "frcsim.toml").write_text(text.replace('roller = "rollers"\n', ""), "utf-8")
     with pytest.raises(InputError, match=r"gripper\[1\].roller"):
         load_model(path)
+
+
+def test_a_placement_is_timed_from_the_first_period_as_a_shot_is(tmp_path):
+    table = TANK | {"mechanism": [ROLLER], "gripper": {"position": [0, 0, 1], "roller": "rollers"}}
+    session = held_session(
+        tmp_path, (0, 0, -1), tomlkit.dumps(table), field="reefscape", disabled=1
+    )
+    session.boot()
+    session.play(Mode.AUTONOMOUS, 1, lambda: session.players[0].robot.grippers[0].releases)
+    summary = summarize(session)
+    assert [each["time"] for each in summary["placements"]] == [pytest.approx(summary["time"])]
