@@ -31,8 +31,14 @@ def _gyros(harness: Harness) -> list[Gyro]:
     return [port.gyro for port in harness.ports if isinstance(port, GyroPort)]
 
 
+def _plain(device: str) -> str:
+    """Letter case and spacing don't matter in a device's name."""
+    return tidy(device).replace(":_", ":")
+
+
 def _find(by_name: Mapping[str, Found], device: str, what: str) -> Found:
-    if (found := by_name.get(tidy(str(device)).replace(":_", ":"))) is None:
+    by_plain_name = {_plain(name): each for name, each in by_name.items()}
+    if (found := by_plain_name.get(_plain(str(device)))) is None:
         cause = f'The model has no {what} "{device}".'
         raise InputError("device.unknown", "device", cause, suggest(str(device), by_name))
     return found

@@ -171,3 +171,12 @@ def test_a_fault_that_cannot_be_is_refused_by_name(tmp_path, change, message):
     with pytest.raises(InputError, match=message):
         session.apply(change)
     assert player.robot.battery.open_voltage == 12.6
+
+
+def test_a_motor_is_found_on_a_bus_whose_name_has_a_space(tmp_path):
+    name = "talonfx:5@Default Name"
+    model = TANK_TOML + TURRET.replace("sparkmax:5", name)
+    session = held_session(tmp_path, model=model, field="open")
+    session.apply(faults.KillMotor(0, name))
+    resistances = session.players[0].robot.harness.motors.column("resistance")
+    assert (resistances == faults.OPEN_CIRCUIT).tolist() == [False, False, True]
