@@ -140,14 +140,12 @@ class Field:
             is_second = scene.bodies[scene.shapes[contact.shape_b].body].root == root
             other = contact.shape_a if is_second else contact.shape_b
             body = scene.bodies[scene.shapes[other].body].root
-            name = (
-                self.fixtures[other].name
-                if other in self.fixtures
-                else self.world.store.body_names[body]
-            )
+            fixture = self.fixtures.get(other)
+            name = fixture.name if fixture else self.world.store.body_names[body]
+            is_piece = fixture is None and name in self.file.piece  # The staff move those away.
             on_a_wheel = scene.shapes[contact.shape_b].kind == WHEEL
             allowed = WHEEL_OVERLAP if on_a_wheel else ALLOWED_OVERLAP
-            if contact.gap < -allowed and name not in ("floor", *self.file.piece):
+            if contact.gap < -allowed and name != "floor" and not is_piece:
                 way_out = scale(contact.normal, 1.0 if is_second else -1.0)
                 found.append(Overlap(name, -contact.gap, way_out))
         return sorted(found, key=lambda overlap: -overlap.depth)

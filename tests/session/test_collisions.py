@@ -53,3 +53,12 @@ def test_a_moved_robot_stands_still_and_a_refused_move_changes_nothing(tmp_path)
     position, orientation = robot.placement()
     assert position == pytest.approx((8.27, 2.7, 0), abs=0.01)
     assert orientation == pytest.approx((math.cos(0.5), 0, 0, math.sin(0.5)), abs=0.01)
+
+
+def test_a_start_is_refused_inside_a_solid_that_has_a_pieces_name(tmp_path):
+    (field := tmp_path / "field.toml").write_text(
+        "format = 1\n[piece.crate]\nshape = { size = [0.2, 0.2, 0.2] }\nmass = 1\n"
+        '[[solid]]\nname = "crate"\nsize = [2, 2, 1]\nposition = [4, 4, 0.5]\n'
+    )
+    with pytest.raises(InputError, match=r"start\.blocked"):
+        held_session(tmp_path, field=str(field), start=(4, 4, 0))
