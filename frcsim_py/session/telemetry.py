@@ -17,6 +17,7 @@ from frcsim_py.field.pieces import Pieces
 from frcsim_py.physics.algebra import compose, conjugate, rotate, subtract
 from frcsim_py.robot.motor_ports import MotorPort
 from frcsim_py.robot.robot import Robot
+from frcsim_py.session.default_field import SOURCES
 from frcsim_py.session.player import Player
 from frcsim_py.session.session import Session
 from frcsim_py.world.geometry import to_euler
@@ -128,7 +129,7 @@ def _reads_truth(project: Path) -> bool:
     paths = project_files(project, lambda folder: folder.name == "tests")
     for path in itertools.islice(paths, MOST_FILES):
         with contextlib.suppress(OSError):
-            if path.suffix == ".py" and NAMES_OUR_TOPICS.search(path.read_bytes()):
+            if path.suffix in SOURCES and NAMES_OUR_TOPICS.search(path.read_bytes()):
                 return True
     return False
 

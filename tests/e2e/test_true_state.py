@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from frcsim_py.session.telemetry import Publisher
+from sessions import held_session
 from support import reports, run_json, write_project
 
 CODE = """
@@ -26,3 +28,12 @@ def test_it_is_fresh_in_every_loop_at_full_speed(tmp_path):
     assert seen[-1] == pytest.approx(
         summary["pose"]["x"] - 0.02 * summary["speeds"]["vx"], abs=0.002
     )
+
+
+@pytest.mark.parametrize(("topic", "is_read"), [("/frcsim/pose2d", True), ("/own/pose", False)])
+def test_java_that_names_it_gets_every_frame_too(tmp_path, topic, is_read):
+    (source := tmp_path / "src" / "main" / "java").mkdir(parents=True)
+    (source / "Robot.java").write_text(
+        f'var pose = tables.getStructTopic("{topic}", Pose2d.struct);'
+    )
+    assert Publisher(held_session(tmp_path, field="open")).is_read == is_read
