@@ -9,12 +9,13 @@ from pydantic import BeforeValidator, WithJsonSchema, model_validator
 from frcsim_py.notation import units
 from frcsim_py.notation.section import Problem, Section
 from frcsim_py.notation.usual import Usual
-from frcsim_py.physics.algebra import Vector, add, rotate, rotation_matrix
+from frcsim_py.physics.algebra import Vector, add, rotate
 from frcsim_py.robot.assembly import Base
 from frcsim_py.world import checks, parts
-from frcsim_py.world.arithmetic import matmul, total
+from frcsim_py.world.arithmetic import total
 from frcsim_py.world.checks import Array
 from frcsim_py.world.geometry import from_euler
+from frcsim_py.world.inertia import parallel_axis_term, turned_inertia
 from frcsim_py.world.shapes import Box
 from frcsim_py.world.world import World
 
@@ -44,11 +45,6 @@ Tensor = Annotated[
         {"type": ["number", "string", "array"], "x-unit": "kg*m^2"} | USUAL_MOMENT.schema()
     ),
 ]
-
-
-def _about(offset: Array, mass: float) -> Array:
-    """The parallel-axis term."""
-    return np.array(mass * (matmul(offset, offset) * np.eye(3) - np.outer(offset, offset)))
 
 
 class Chassis(Section):
@@ -101,11 +97,11 @@ class Chassis(Section):
         inertia = np.diag(Box(self.size).inertia(mass))
         if self.inertia is not None:
             whole_center = (mass * center + moment) / self.mass
-            rest = np.array(self.inertia, dtype=float) - _about(center - whole_center, mass)
+            rest = np.array(self.inertia, dtype=float)
+            rest -= parallel_axis_term(mass, center - whole_center)
             for row, place in zip(rows, centers, strict=True):
-                turn = np.array(rotation_matrix(row.orientation))
-                turned = matmul(matmul(turn, row.inertia), turn.T)
-                rest -= turned + _about(place - whole_center, row.mass)
+                turned = turned_inertia(row.inertia, row.orientation)
+                rest -= turned + parallel_axis_term(row.mass, place - whole_center)
             if np.isnan(rest).any():  # only the yaw moment was given
                 rest = np.diag([inertia[0, 0], inertia[1, 1], rest[2, 2]])
             inertia = checks.inertia_tensor(rest, "chassis.inertia, less the mechanisms'")

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from frcsim_py.errors import InputError
-from frcsim_py.physics.algebra import NO_ROTATION, ZERO, Quaternion, Vector, rotation_matrix
+from frcsim_py.physics.algebra import NO_ROTATION, ZERO, Quaternion, Vector
 from frcsim_py.physics.pieces.carrying import move_carried
 from frcsim_py.physics.scene import NONE
 from frcsim_py.world import checks, parts, shapes
-from frcsim_py.world.arithmetic import length, matmul, total
+from frcsim_py.world.arithmetic import length, total
 from frcsim_py.world.bodies import BodyBuilder
 from frcsim_py.world.checks import Array
+from frcsim_py.world.inertia import parallel_axis_term, turned_inertia
 from frcsim_py.world.store import Store, recorded
 
 
@@ -75,11 +76,6 @@ class Grip:
     inertia: Array  # in the piece's frame
 
 
-def _moved_inertia(mass: float, arm: Array) -> Array:
-    """What the parallel axis theorem adds."""
-    return np.array(mass * (matmul(arm, arm) * np.eye(3) - np.outer(arm, arm)))
-
-
 class Carrying:
     """The parked pieces and balls that follow a body and load it.
 
@@ -104,8 +100,7 @@ class Carrying:
         masses = [own]
         for each in self.grips.values():
             if each.carrier.indices["bodies"] == index:
-                turn = np.array(rotation_matrix(each.orientation))
-                turned = matmul(matmul(turn, each.inertia), turn.T)
+                turned = turned_inertia(each.inertia, each.orientation)
                 masses.append((each.mass, np.array(each.position), turned))
         mass, center, inertia = own
         if len(masses) == 1:
@@ -113,7 +108,7 @@ class Carrying:
         else:
             mass = total(part for part, _, _ in masses)
             center = np.sum([part * place for part, place, _ in masses], axis=0) / mass
-            moved = [tensor + _moved_inertia(part, at - center) for part, at, tensor in masses]
+            moved = [tensor + parallel_axis_term(part, at - center) for part, at, tensor in masses]
             inertia = np.sum(moved, axis=0)
         row.mass, row.center, row.inertia = mass, tuple(center), tuple(inertia)
         self._store.reweigh(index)
