@@ -4,6 +4,9 @@ import difflib
 from collections.abc import Iterable
 from typing import Self
 
+# What Python raises when a file that frcsim wrote no longer holds what the code expects.
+DAMAGED_DATA = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+
 
 class FrcsimError(Exception):
     """A fault that is reported as one short message, never as a traceback."""

@@ -40,13 +40,17 @@ TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "\u00a0": " ", "\u2212": "-"
 logging.getLogger("bs4.dammit").disabled = True  # it would warn of every empty file
 
 
+def unreadable(path: Path, error: OSError) -> InputError:
+    code = "file.missing" if isinstance(error, FileNotFoundError) else "file.unreadable"
+    return InputError(code, str(path), f"{error.strerror}.", "Check the path.")
+
+
 def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
     except OSError as error:
-        code = "file.missing" if isinstance(error, FileNotFoundError) else "file.unreadable"
-        raise InputError(code, str(path), f"{error.strerror}.", "Check the path.") from None
+        raise unreadable(path, error) from None
     if len(data) > most_bytes:
         cause = f"The file is over the limit of {most_bytes / 1e6:g} MB."
         raise InputError("file.too-large", str(path), cause, "Check that it is the right file.")

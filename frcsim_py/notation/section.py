@@ -192,8 +192,13 @@ def _explained(error: ErrorDetails) -> tuple[Problem, str]:
             elif error["type"] == "string_pattern_mismatch":
                 wanted = "A name can't hold a slash"
             problem = Problem("value.wrong-type", f"Got {error['input']!r:.40}.", f"{wanted}.")
+    return problem, key_at(location)
+
+
+def key_at(location: Iterable[str | int]) -> str:
+    """A place in a file as messages write it, such as "mechanism[2].mass". Lists count from 1."""
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location)
-    return problem, key.removeprefix(".")
+    return key.removeprefix(".")
 
 
 def in_file(path: Path, problem: Problem, key: str = "") -> InputError:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from frcsim_py import files
 from frcsim_py.errors import InputError
+from frcsim_py.notation.section import key_at
 from frcsim_py.physics.algebra import NO_ROTATION, ZERO, Quaternion, Vector, compose
 from frcsim_py.robot.cameras.lens import Placement, chain, inverse
 from frcsim_py.robot.look import MOST_COMPONENTS, Look
@@ -77,8 +78,7 @@ def read_json(path: Path, kind: type[AnyConfig]) -> AnyConfig:
         return kind.model_validate(files.parse_json(files.read_text(path, MOST_CONFIG_BYTES)))
     except ValidationError as errors:
         error = errors.errors()[0]
-        key = "".join(f"[{x + 1}]" if isinstance(x, int) else f".{x}" for x in error["loc"])
-        cause = f"{key.lstrip('.') or 'The file'}: {error['msg']}."
+        cause = f"{key_at(error['loc']) or 'The file'}: {error['msg']}."
         raise InputError("value.wrong-type", str(path), cause, cure) from None
     except InputError:
         raise

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-INCH = 0.0254
+from frcsim_py.notation.usual import INCH
 
 
 @dataclass(frozen=True)

@@ -238,18 +238,21 @@ class Robot:
             self._placed_for = state
         return self._placement
 
+    def chassis_placement(self, pose: Vector) -> tuple[Vector, Quaternion]:
+        """Where the chassis's centre of mass would be if it stood upright at this x, y and yaw."""
+        orientation = from_euler(0, 0, pose[2])
+        return add((pose[0], pose[1], 0.0), rotate(orientation, self.center_of_mass)), orientation
+
     def check_place(self, pose: Vector, place: str) -> None:
         """Refuse an x, y and yaw at which it doesn't fit. `place` is for the message."""
         if self.game is not None:
-            orientation = from_euler(0, 0, pose[2])
-            position = add((pose[0], pose[1], 0.0), rotate(orientation, self.center_of_mass))
-            self.game.field.check_start(self.root, position, orientation, place)
+            self.game.field.check_start(self.root, *self.chassis_placement(pose), place)
 
     def stand_up(self) -> None:
         """Set it on its wheels where it is, at rest."""
         (x, y, _), orientation = self.placement()
-        self.chassis.orientation = upright = from_euler(0, 0, to_euler(orientation)[2])
-        self.chassis.position = add((x, y, 0.0), rotate(upright, self.center_of_mass))
+        upright = self.chassis_placement((x, y, to_euler(orientation)[2]))
+        self.chassis.position, self.chassis.orientation = upright
         self.chassis.velocity = self.chassis.angular_velocity = ZERO
         for wheel, _, _ in self.wheels:
             wheel.speed = 0.0

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, overload
 
 from frcsim_bridge.seasons import OriginName
 from frcsim_py import files
-from frcsim_py.errors import FrcsimError, InputError
+from frcsim_py.errors import DAMAGED_DATA, FrcsimError, InputError
 from frcsim_py.field.origin import origin_named
 from frcsim_py.session import bots, faults, inputs, recording, variation  # noqa: F401 (inputs)
 from frcsim_py.session.building import build_session
@@ -33,7 +33,6 @@ MOST_CHUNK_BYTES = 16_000_000  # once inflated
 MOST_INFLATION = 250  # of the whole file: our level of zlib packs even zeros less than this
 MOST_PICTURES = 100  # in a chunk; we write about 13
 SHORTEST_STEP = 0.0001  # s
-NONSENSE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
 def _inflate(packed: bytes) -> bytes | None:
@@ -101,8 +100,7 @@ class Recording:
                 self._check_version(file.readline(len(MAGIC) + 20))
                 self._read_chunks(file, path.stat().st_size)
         except OSError as error:
-            code = "file.missing" if isinstance(error, FileNotFoundError) else "file.unreadable"
-            raise InputError(code, str(path), f"{error.strerror}.", "Check the path.") from None
+            raise files.unreadable(path, error) from None
         self.is_whole = recording.END in self._chunks
 
     def _read_chunks(self, file: BinaryIO, size: int) -> None:
@@ -134,7 +132,7 @@ class Recording:
     def _understanding(self) -> Iterator[None]:
         try:
             yield
-        except (FrcsimError, *NONSENSE) as error:
+        except (FrcsimError, *DAMAGED_DATA) as error:
             reason = str(error) if isinstance(error, FrcsimError) else repr(error)
             cause = f"This release can't use what it holds ({reason:.200})."
             cure = "If another release wrote it, pass --view, which still shows it."

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from frcsim_py.errors import InputError
 from frcsim_py.field.field import Overlap
 from frcsim_py.physics import elementary
-from frcsim_py.physics.algebra import Vector, add, rotate
+from frcsim_py.physics.algebra import Vector, add
 from frcsim_py.robot.robot import Robot
-from frcsim_py.world.geometry import from_euler
 
 MOST_PUSH = 0.1  # m: about what a guess at the bumpers' size, or a path's waypoint, may be out by
 MOST_SURFACES = 4  # that a robot is pushed out of in turn, as in a corner
@@ -18,9 +17,7 @@ HALVINGS = 6  # of MOST_PUSH, which leaves under 2 mm
 
 def _overlaps(robot: Robot, pose: Vector) -> list[Overlap]:
     assert robot.game is not None
-    orientation = from_euler(0, 0, pose[2])
-    position = add((pose[0], pose[1], 0.0), rotate(orientation, robot.center_of_mass))
-    return robot.game.field.overlaps(robot.root, position, orientation)
+    return robot.game.field.overlaps(robot.root, *robot.chassis_placement(pose))
 
 
 def _pushed_straight_out(robot: Robot, start: Vector, most: float) -> Vector | None:

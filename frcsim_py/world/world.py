@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from frcsim_py.errors import InputError, SimulationError
+from frcsim_py.errors import DAMAGED_DATA, InputError, SimulationError
 from frcsim_py.physics import arrange
 from frcsim_py.physics.integration import ROTATION_LIMIT
 from frcsim_py.physics.scene import HEALTHY, MOST_CONTACTS, OUT_OF_ROOM
@@ -148,14 +148,7 @@ class World(MachineBuilder, SensorBuilder, BallBuilder, PieceBuilder):
             saving.rebuild(world, document)
         except InputError as error:
             raise error.within(str(path)) from None
-        except (
-            ValueError,
-            LookupError,
-            TypeError,
-            AttributeError,
-            ArithmeticError,
-            RecursionError,
-        ) as error:
+        except DAMAGED_DATA as error:
             cause = f"This isn't a whole saved world ({error!r:.100})."
             raise InputError("load.damaged", str(path), cause, "Save it again.") from None
         return world

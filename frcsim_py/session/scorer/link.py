@@ -10,6 +10,7 @@ from frcsim_py.field.game import Game
 from frcsim_py.links.link import Link
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.robot.robot import Robot
+from frcsim_py.session.bots import PERIOD
 from frcsim_py.session.courtesy import Courtesy
 from frcsim_py.session.scorer.collecting import NEAR, Collector
 from frcsim_py.session.scorer.driving import Driver, Errand
@@ -17,7 +18,6 @@ from frcsim_py.session.scorer.motors import Motors
 from frcsim_py.session.scorer.skills import Skill
 from frcsim_py.session.scorer.tool import Job
 
-PERIOD = 20_000  # µs
 THINKING_TIME = 0.3  # s between decisions
 FLIGHT = 0.6  # s before its goal counts at which it may begin to score
 AVERAGE_SPEED = 0.7  # as a share of its top speed
