@@ -1,6 +1,5 @@
 """One broken link in the chain from the floor to the goal."""
 
-import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,11 +23,15 @@ class Finding:
 
     @property
     def cure(self) -> str:
+        if not self.changes:
+            return self.advice
+        from frcsim_py.notation.toml_text import written  # Most runs never need tomlkit.
+
         lines = []
         for key, value in self.changes.items():
             table, _, name = key.rpartition(".")
-            lines.append(f"{name} = {as_toml(value)} in {table}")
-        return f"Try {', and '.join(lines)}. {self.advice}".strip() if lines else self.advice
+            lines.append(f"{name} = {written(value)} in {table}")
+        return f"Try {', and '.join(lines)}. {self.advice}".strip()
 
     def __str__(self) -> str:
         return as_warning(self.as_json())
@@ -40,14 +43,6 @@ class Finding:
 
 def as_warning(finding: Mapping[str, Any]) -> str:
     return "[{code}] {key}: {cause} {cure}".format_map(finding)
-
-
-def as_toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {as_toml(item)}' for key, item in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(as_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False)
 
 
 def degrees(angle: float) -> str:
