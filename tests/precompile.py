@@ -1,7 +1,6 @@
 """Compiles the physics once, so that the tests' workers don't each wait for a compile of their own."""
 
 from frcsim_py.field.zones import compiled_piece_selection, compiled_survey
-from frcsim_py.physics.balls.selection import compiled_selection
 from frcsim_py.physics.step import compiled_steps, complex_steps
 from frcsim_py.robot.cameras.megatag import compiled_megatag
 from frcsim_py.robot.cameras.picture import compiled_picture
@@ -10,7 +9,6 @@ from frcsim_py.robot.cameras.rangefinder import compiled_beam
 PROGRAMS = (
     compiled_steps,
     complex_steps,
-    compiled_selection,
     compiled_survey,
     compiled_piece_selection,
     compiled_picture,

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from frcsim_py.errors import InputError
 from frcsim_py.physics.algebra import ZERO
-from frcsim_py.physics.balls.selection import compiled_selection
 from frcsim_py.world import checks
 from frcsim_py.world.arithmetic import lengths, square
 from frcsim_py.world.checks import Array
@@ -41,17 +40,6 @@ class Balls(Part):
     @property
     def parked(self) -> NDArray[np.bool_]:
         return self.store.scene.balls.column("parked").copy()
-
-    def select(self, low: ArrayLike, high: ArrayLike, inside: bool = True) -> list[int]:
-        """The balls in play whose centres are inside, or outside, a box."""
-        self.store.arrange()
-        scene = self.store.scene
-        box = scene.ball_kinds.columns
-        box["selection_low"][0], box["selection_high"][0] = low, high
-        found: list[int] = scene.selected_balls.data[
-            : compiled_selection(scene, int(inside))
-        ].tolist()
-        return found
 
     def _row(self, index: int) -> Any:
         return self.store.scene.balls[range(len(self))[index]]
