@@ -1,30 +1,11 @@
 """Judging where a robot ends: a climb by what it touches, and a parking by its bumpers."""
 
-from typing import Protocol
-
+from frcsim_py.field.contestant import Contestant
 from frcsim_py.field.field import Field
 from frcsim_py.field.format import Level, Parking
-from frcsim_py.field.outlines import Footprint
-from frcsim_py.field.shots import Shot
-from frcsim_py.physics.algebra import Vector
 
 FLOOR_HEIGHT = 0.02  # m: touching anything this low is touching the floor
 TOUCHING = 1e-3  # m
-
-
-class Contestant(Footprint, Protocol):
-    """What the game needs of a robot."""
-
-    root: int  # its chassis, among the world's bodies
-    name: str
-    alliance: str
-    shots: list[Shot]
-
-    def held_pieces(self) -> list[int]: ...
-    def bumper_height(self) -> float: ...
-    def chassis_speeds(self) -> Vector: ...
-    def has_room_for(self, kind: str) -> bool: ...
-    def handle_pieces(self, seconds: float) -> None: ...
 
 
 def levels_reached(field: Field, robot: Contestant, alliance: str) -> list[Level]:

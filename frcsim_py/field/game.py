@@ -11,7 +11,8 @@ import numpy as np
 from frcsim_py.errors import InputError, suggest
 from frcsim_py.field.bonuses import Achievement
 from frcsim_py.field.clashes import find_clashes
-from frcsim_py.field.climbing import Contestant, levels_reached, parkings_reached
+from frcsim_py.field.climbing import levels_reached, parkings_reached
+from frcsim_py.field.contestant import Contestant
 from frcsim_py.field.field import Field
 from frcsim_py.field.forecast import Forecast
 from frcsim_py.field.format import Level, Parking, Period

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from frcsim_py.field.climbing import Contestant
+from frcsim_py.field.contestant import Contestant
 from frcsim_py.field.field import Field
 from frcsim_py.field.format import Chute, Outlet, Zone
 from frcsim_py.field.frame import Side

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from frcsim_py.field.climbing import Contestant
+from frcsim_py.field.contestant import Contestant
 from frcsim_py.field.field import Field
 from frcsim_py.field.format import Period
 from frcsim_py.field.fouls import Foul

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frcsim_py.field.climbing import FLOOR_HEIGHT, Contestant
+from frcsim_py.field.climbing import FLOOR_HEIGHT
+from frcsim_py.field.contestant import Contestant
 from frcsim_py.field.field import Field, Fixture
 from frcsim_py.field.outlines import gap_between
 from frcsim_py.physics.scene import WHEEL

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from frcsim_py.field.climbing import Contestant
+from frcsim_py.field.contestant import Contestant
 from frcsim_py.field.game import Game
 from frcsim_py.field.outlines import distances_to
 from frcsim_py.session.routes import BLOCKED, Circle, Routes

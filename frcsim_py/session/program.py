@@ -10,8 +10,8 @@ from frcsim_bridge.wire import Mode
 from frcsim_py.errors import InputError
 from frcsim_py.field.origin import Origin
 from frcsim_py.physics.algebra import Vector
-from frcsim_py.robot.motor_ports import OnboardPort
 from frcsim_py.robot.robot import Robot
+from frcsim_py.session.code_warnings import code_warnings
 from frcsim_py.session.driver_station import PORTS
 from frcsim_py.session.origin_check import OriginCheck, is_near_the_origin
 from frcsim_py.session.starts import MOST_PUSH, clear_place
@@ -22,11 +22,6 @@ NOTICEABLE_PUSH = 0.025  # m: bumpers are seldom measured more finely
 ELSEWHERE = 0.3  # m: further than cameras are wrong by
 WRONG_HEADING = math.radians(20)
 LONGEST_CORRECTION = 1.0  # m in one loop
-STEADY_RESETS = 25  # frames with a reset of the pose: no routine needs this many
-DUTY_FOR_VOLTS = (0.06, 0.125)  # a kV this small, as a share of the motor's, was meant as duty
-REAL_ROBOT_CURE = (
-    "Set real_robot = true under [code] in the model, so that it skips its own simulation."
-)
 
 
 class Remark(NamedTuple):
@@ -226,11 +221,6 @@ class Program:
         pose = origin.planar([self.odometry[key] for key in keys])
         return self.odometry | dict(zip(keys, pose, strict=True))
 
-    def _weak_feedforwards(self) -> list[str]:
-        ports = [port for port in self.robot.harness.ports if isinstance(port, OnboardPort)]
-        low, high = DUTY_FOR_VOLTS
-        return [port.spec.name for port in ports if low < (port.feedforward_share() or 0) < high]
-
     def notes(self) -> list[str]:
         by_line: dict[str, list[str]] = {}
         for device, line in self.silenced.items():
@@ -245,32 +235,4 @@ class Program:
         found = [remark.text for remark in self.remarks if remark.is_warning]
         if self.origin_check.warning:
             found.insert(0, self.origin_check.warning)
-        real = self.robot.model.code.real_robot
-        keys = self.robot.harness.keys
-        drive_motors = {
-            name
-            for name, key in keys.items()
-            if key.startswith("drive.") and key.endswith(".motors")
-        }
-        if drive_motors and drive_motors <= set(never_made) and not real:
-            found.append(
-                "[code.no-motors] The code made none of the drive's motors; it may make them only "
-                f"on a real robot. {REAL_ROBOT_CURE}"
-            )
-        for line, count in self._resets.items():
-            if count >= STEADY_RESETS:
-                cure = (
-                    "Remove that." if real else f"If that is its own simulation: {REAL_ROBOT_CURE}"
-                )
-                found.append(
-                    f"[code.edits-odometry] {line}: The code set its pose in {count} loops, so its "
-                    f"odometry doesn't come from the wheels alone. {cure}"
-                )
-        if weak := self._weak_feedforwards():
-            found.append(
-                f"[controller.weak-feedforward] {', '.join(weak)}: kV gives about a twelfth of "
-                "the volts that the setpoint needs, so the motor runs slow. Since firmware 26, "
-                "REV's kV and velocityFF are in volts, not duty cycle: multiply by 12. If the real "
-                "SPARKs have older firmware, list them in duty_feedforward, under [code]."
-            )
-        return found
+        return found + code_warnings(self.robot, never_made, self._resets)
