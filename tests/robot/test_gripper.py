@@ -180,7 +180,7 @@ def test_a_gripper_needs_something_to_hold_with(tmp_path):
 def test_a_placement_is_timed_from_the_first_period_as_a_shot_is(tmp_path):
     table = TANK | {"mechanism": [ROLLER], "gripper": {"position": [0, 0, 1], "roller": "rollers"}}
     session = held_session(
-        tmp_path, (0, 0, -1), tomlkit.dumps(table), field="reefscape", disabled=1
+        tmp_path, (0, 0, 0, 0, -1), tomlkit.dumps(table), field="reefscape", disabled=1
     )
     session.boot()
     session.play(Mode.AUTONOMOUS, 1, lambda: session.players[0].robot.grippers[0].releases)
