@@ -81,11 +81,11 @@ def parse_json(text: str) -> Any:
         raise ValueError("it is nested too deeply") from None
 
 
-def _is_modest(value: Any, depth: int = 0) -> bool:
+def _is_within_limits(value: Any, depth: int = 0) -> bool:
     """Whether it is small enough to be checked, and quoted in a message."""
     if isinstance(value, dict | list):
         items = [*value, *value.values()] if isinstance(value, dict) else value
-        return depth < DEEPEST_NESTING and all(_is_modest(item, depth + 1) for item in items)
+        return depth < DEEPEST_NESTING and all(_is_within_limits(item, depth + 1) for item in items)
     if isinstance(value, int):
         return value.bit_length() <= 64
     return not isinstance(value, str) or len(value) <= LONGEST_TEXT
@@ -119,7 +119,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     """Errors name `path`."""
     try:
-        if _is_modest(table := _parse_toml(text)):
+        if _is_within_limits(table := _parse_toml(text)):
             return table
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(path, text, error) from None

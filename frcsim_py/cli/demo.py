@@ -38,8 +38,8 @@ def demo(
     from frcsim_py.view import browser
 
     project, wants_view = example_projects() / season.DEMO, not (headless or as_json)
-    if wants_view and (obstacle := browser.obstacle()):
-        note(f"{obstacle}\nThe demo will play its autonomous in the terminal.")
+    if wants_view and (why_not_shown := browser.why_not_shown()):
+        note(f"{why_not_shown}\nThe demo will play its autonomous in the terminal.")
         wants_view = False
     pace = options.speed(speed, as_json)
     settings = options.settings(

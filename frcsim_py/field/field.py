@@ -56,10 +56,10 @@ class Field:
         }
         self.origin = Origin("corner", file.size)  # of the poses that users give and are shown
         self.fixtures: dict[int, Fixture] = {}  # by shape
-        self._note(world.add_floor(**self._material(file.floor)), Fixture("floor"))
+        self._add_fixture(world.add_floor(**self._material(file.floor)), Fixture("floor"))
         for normal in ((1, 0, 0), (0, 1, 0)) if file.boundary == "walls" else ():
-            self._note(world.add_wall((0, 0, 0), normal), Fixture("wall"))
-            self._note(world.add_wall((*file.size, 0), np.negative(normal)), Fixture("wall"))
+            self._add_fixture(world.add_wall((0, 0, 0), normal), Fixture("wall"))
+            self._add_fixture(world.add_wall((*file.size, 0), np.negative(normal)), Fixture("wall"))
         for number, solid in enumerate(file.solid, 1):
             try:
                 for side in self.sides_of(solid.twin):
@@ -73,7 +73,7 @@ class Field:
     def _material(self, name: str | None) -> dict[str, Any]:
         return (Material() if name is None else self.file.material[name]).model_dump()
 
-    def _note(self, shape: Any, fixture: Fixture) -> None:
+    def _add_fixture(self, shape: Any, fixture: Fixture) -> None:
         self.fixtures[shape.indices["shapes"]] = fixture
 
     def _add_solid(self, solid: Solid, side: Side) -> None:
@@ -83,7 +83,9 @@ class Field:
         placement = side.point(solid.position), side.orientation(from_euler(*solid.rotation))
         shape = self.world.add_shape(None, geometry, *placement, **self._material(solid.material))
         climber = side.alliance if solid.climbable else None
-        self._note(shape, Fixture(solid.name, climber, side.alliance if solid.twin else None))
+        self._add_fixture(
+            shape, Fixture(solid.name, climber, side.alliance if solid.twin else None)
+        )
 
     def tags(self) -> Iterator[tuple[int, Vector, Quaternion]]:
         for tag in self.file.tag:

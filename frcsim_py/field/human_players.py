@@ -80,7 +80,7 @@ class HumanPlayer:
     def __init__(self, name: str, chute: Chute, side: Side, pieces: Pieces, chance: Chance) -> None:
         self.chute, self.alliance, self.pieces = chute, side.alliance, pieces
         self.queue = Queue(f"{side.alliance} {name}", pieces, chute.outlets, side, chance)
-        self.mouth = side.point(chute.outlets[0].position)[:2]
+        self.opening = side.point(chute.outlets[0].position)[:2]
         self.refill = None if chute.refill is None else corners(chute.refill, side)
         self._zone = pieces.zones.add_fixed(*self.refill) if self.refill else NONE
         self.approach = chute.approach and side.planar(chute.approach)
@@ -94,7 +94,7 @@ class HumanPlayer:
         chute = self.chute
         for robot in robots:
             place = robot.placement()[0]
-            is_near = math.dist(place[:2], self.mouth) < chute.reach
+            is_near = math.dist(place[:2], self.opening) < chute.reach
             if is_near and (chute.release != "needed" or _waits_for(robot, chute.piece)):
                 return place
         return None

@@ -54,7 +54,8 @@ def _check_fouls(path: Path, own: dict[str, Any], field: FieldFile) -> None:
             raise section.in_file(path, problem, f"foul.{name}") from None
 
 
-def layout_path(field: Path, name: str) -> Path:
+def beside_field(field: Path, name: str) -> Path:
+    """The path of a file that a field file names, with either kind of slash."""
     return field.parent / name.replace("\\", "/")
 
 
@@ -82,7 +83,7 @@ def _load(path: Path) -> FieldFile:
         if section.spelt_as("tag", own) in own:
             cause = "The file has [[tag]] tables too."
             raise InputError("tags.twice", f"{path}: tag_layout", cause, "Keep one or the other.")
-        tags = read_tags(layout_path(path, field.tag_layout), field.size)
+        tags = read_tags(beside_field(path, field.tag_layout), field.size)
         field = section.validate(FieldFile, table | {"tag": tags}, path)
     _check_fouls(path, own, field := field.spelt_out())
     return field

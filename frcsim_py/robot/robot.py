@@ -274,7 +274,7 @@ class Robot:
         self.chassis.angular_velocity = rotate(turn, body.angular_velocity)
         for port in self.harness.ports:
             if isinstance(port, GyroPort):
-                port.gyro.overlook()
+                port.gyro.ignore_move()
         if self.game is not None:
             self.game.make_room_for_robots()
 

@@ -5,8 +5,8 @@ import math
 from frcsim_py.field.frame import other_alliance
 from frcsim_py.field.game import Game
 from frcsim_py.robot.robot import Robot
+from frcsim_py.session.avoidance import USUAL_GAP, WIDE_GAP, Avoidance
 from frcsim_py.session.bots import SIZE
-from frcsim_py.session.courtesy import USUAL_GAP, WIDE_GAP, Courtesy
 from frcsim_py.session.routes import Point, Routes
 
 THINKING_TIME = 200_000  # µs between decisions
@@ -27,7 +27,7 @@ class Defender:
             goals[0].position if goals else (0.0, 4.0, 0.0)
         )
         self.routes = Routes(game.field, SIZE[0] / 2 + 0.05, SIZE[2])
-        self.courtesy = Courtesy(game, robot, self.routes)
+        self.avoidance = Avoidance(game, robot, self.routes)
         self.is_open = game.field.file.boundary == "none"
         self.next_decision = 0
         self.heading_for: Point | None = None
@@ -39,9 +39,9 @@ class Defender:
         return self.heading_for
 
     def _decide(self, place: Point) -> Point:
-        self.courtesy.look()
+        self.avoidance.look()
         nearest = min(self.opponents, key=lambda other: math.dist(other.placement()[0][:2], place))
-        (x, y, _), gap = nearest.placement()[0], self.courtesy.gaps[nearest]
+        (x, y, _), gap = nearest.placement()[0], self.avoidance.gaps[nearest]
         is_pinning = gap > WIDE_GAP
         towards = place if is_pinning else self.goal
         bearing = math.atan2(towards[1] - y, towards[0] - x)
@@ -49,8 +49,8 @@ class Defender:
         block = (x + distance * math.cos(bearing), y + distance * math.sin(bearing))
         if self.is_open:
             return block
-        avoided = [(at, PASSING) for at, gap in self.courtesy.circles() if gap == WIDE_GAP]
+        avoided = [(at, PASSING) for at, gap in self.avoidance.circles() if gap == WIDE_GAP]
         is_careful = any(math.dist(at, place) < CAREFUL for at, _ in avoided)
         cells = LOOK_AHEAD // 2 if is_careful else LOOK_AHEAD
-        route = self.routes.survey(place, avoided).route_to(self.routes.cell_of(block))
+        route = self.routes.search_from(place, avoided).route_to(self.routes.cell_of(block))
         return route[cells] if len(route) > cells else block

@@ -26,7 +26,7 @@ Cells = NDArray[np.intp]
 Mask = NDArray[np.bool_]  # says yes or no of each cell
 
 
-class Survey:
+class RoutesFrom:
     """The cheapest route from one place to every cell."""
 
     def __init__(self, routes: "Routes", costs: Array, before: NDArray[np.int32]) -> None:
@@ -97,14 +97,14 @@ class Routes:
         offset = out_x * (place[0] - x) + out_y * (place[1] - y)
         return self.clearance.item(cell) + offset, out_x, out_y
 
-    def survey(
-        self, start: Point, avoided: Iterable[Circle] = (), tolls: Array | float = 0.0
-    ) -> Survey:
+    def search_from(
+        self, start: Point, avoided: Iterable[Circle] = (), extra_costs: Array | float = 0.0
+    ) -> RoutesFrom:
         """It keeps out of each circle in `avoided`, where it can.
 
-        A cell with a toll may be passed through at that cost, but is no place to go to.
+        A cell with an extra cost may be passed through, but is no place to go to.
         """
-        costs = self._costs + tolls
+        costs = self._costs + extra_costs
         grid, points = costs.reshape(self.shape), self.points.reshape(*self.shape, 2)
         for place, radius in avoided:
             window = tuple(
@@ -120,4 +120,4 @@ class Routes:
         totals, before = dijkstra(
             self._graph, indices=[self.cell_of(start)], return_predecessors=True
         )
-        return Survey(self, np.where(tolls, np.inf, totals[0]), before[0])
+        return RoutesFrom(self, np.where(extra_costs, np.inf, totals[0]), before[0])

@@ -34,7 +34,7 @@ def _has_browser() -> bool:
     return True
 
 
-def obstacle() -> str:
+def why_not_shown() -> str:
     """Why the page can't be shown here, if it can't."""
     try:
         require_bundle()

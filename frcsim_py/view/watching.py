@@ -7,7 +7,7 @@ from typing import Any
 
 from frcsim_py.errors import InputError
 from frcsim_py.field.field import Field
-from frcsim_py.field.loading import layout_path
+from frcsim_py.field.loading import beside_field
 from frcsim_py.robot import asset
 from frcsim_py.robot.robot import Robot
 from frcsim_py.session import track
@@ -20,7 +20,7 @@ PERIOD = 0.015  # s of wall time: the least between pictures
 PATIENCE = 20.0  # s for a browser to start
 
 
-def look_of(robot: Robot, number: int) -> tuple[list[dict[str, Any]], dict[str, Path]]:
+def robot_glb_files(robot: Robot, number: int) -> tuple[list[dict[str, Any]], dict[str, Path]]:
     """Where the page puts each .glb file of a robot; and the files, by their names there."""
     look = robot.model.look
     try:
@@ -38,22 +38,22 @@ def look_of(robot: Robot, number: int) -> tuple[list[dict[str, Any]], dict[str, 
     return drawn, {name: part.path for name, part in named.items()}
 
 
-def model_of(field: Field) -> tuple[dict[str, Any], dict[str, Path]]:
+def field_glb_file(field: Field) -> tuple[dict[str, Any], dict[str, Path]]:
     """What the scenery gains if the field has a .glb file; and the file, by its name there."""
     if field.file.model is None:
         return {}, {}
     try:
-        path = asset.check_glb(layout_path(field.path, field.file.model), "field")
+        path = asset.check_glb(beside_field(field.path, field.file.model), "field")
     except InputError as error:
         raise error.within(f"{field.path}: model") from None
     return {"model": f"/model/field?{path.stat().st_mtime_ns}"}, {"field": path}
 
 
 def show_session(server: Server, session: Session) -> None:
-    drawn, models = model_of(session.game.field)
+    drawn, models = field_glb_file(session.game.field)
     scenery = track.scenery(session) | drawn
     for number, player in enumerate(session.players):
-        scenery["robots"][number]["files"], paths = look_of(player.robot, number)
+        scenery["robots"][number]["files"], paths = robot_glb_files(player.robot, number)
         models |= paths
     server.show(scenery, track.snapshot(session), models)
 

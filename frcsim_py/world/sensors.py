@@ -128,7 +128,7 @@ class Gyro(Sensor):
         row.heading, row.velocity = to_euler(body.orientation)[2], body.velocity
         sampling.sample_gyro(self.store.scene, row)
 
-    def overlook(self) -> None:
+    def ignore_move(self) -> None:
         """Its body has been moved by hand, which it is not to notice."""
         row = self.row("gyros")
         body = self.store.scene.bodies[row.body]

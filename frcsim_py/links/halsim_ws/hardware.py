@@ -89,11 +89,11 @@ class Hardware:
 
     def _warnings(self) -> list[str]:
         found = [warning for device in self.devices.values() for warning in device.warnings()]
-        if fought := [
-            name for name, device in self.devices.items() if device.channel.rivalry.found
+        if overwritten := [
+            name for name, device in self.devices.items() if device.channel.own_simulation.found
         ]:
             found.append(
-                f"[code.own-simulation] {', '.join(fought)}: The code keeps setting it, so it "
+                f"[code.own-simulation] {', '.join(overwritten)}: The code keeps setting it, so it "
                 "doesn't follow the robot. Turn off the code's own simulation, as "
                 "docs/java-and-cpp.md shows."
             )

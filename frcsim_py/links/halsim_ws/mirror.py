@@ -35,7 +35,7 @@ def _number(value: Any) -> float | None:
     return float(value) if isinstance(value, int | float) and abs(value) < LARGEST_NUMBER else None
 
 
-class Rivalry:
+class OwnSimulationCheck:
     """Watches one sensor's position for a simulation in the code that writes to it too."""
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class Channel:
         self.values: dict[str, float | None] = {}  # as last heard; None unless it is a number
         self.command: dict[str, float | None] = {}  # the same, when a command was last complete
         self.commands = 0  # how many of those there have been
-        self.rivalry = Rivalry()
+        self.own_simulation = OwnSimulationCheck()
         self.unsent: dict[str, Any] = {}
         self._latest: dict[str, Any] = {}  # as last sent, or as the code has set it since
         self._unechoed: dict[str, deque[tuple[Any, float]]] = {}  # with its sensor's raw turns
@@ -112,11 +112,11 @@ class Channel:
             while sent != value:  # the HAL is silent about a write that changes nothing
                 sent, self._shown_turns[key] = waiting.popleft()
             if key in POSITIONS:
-                self.rivalry.echoed.append(value)
+                self.own_simulation.echoed.append(value)
             return
         self._latest[key] = number
         if key in POSITIONS and number is not None:
-            self.rivalry.note_write(number)
+            self.own_simulation.note_write(number)
         if key in self._turns and number is not None:
             self._settings[key] = (number, self._shown_turns[key])
             self.unsent.pop(key, None)

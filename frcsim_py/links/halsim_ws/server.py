@@ -29,7 +29,7 @@ class Server:
         self._has_news = asyncio.Event()
         application = web.Application()
         application.router.add_get(PATH, self._accept)
-        self._thread.start(application, self._take_leave)
+        self._thread.start(application, self._close_connection)
 
     def flush(self) -> None:
         """Send what the mirror holds. If the program reads slowly, newer values replace older."""
@@ -41,7 +41,7 @@ class Server:
             self.changed.notify_all()
         self._thread.close()
 
-    async def _take_leave(self) -> None:
+    async def _close_connection(self) -> None:
         if (connection := self._socket) is not None:
             await self._send(connection)
             await connection.close()
@@ -53,12 +53,12 @@ class Server:
         self._socket = connection = web.WebSocketResponse(max_msg_size=MOST_BYTES, compress=False)
         try:
             await connection.prepare(request)
-            await self._converse(connection)
+            await self._exchange_messages(connection)
         finally:
             self._socket = None
         return connection
 
-    async def _converse(self, connection: web.WebSocketResponse) -> None:
+    async def _exchange_messages(self, connection: web.WebSocketResponse) -> None:
         mirror = Mirror()
         with self.changed:
             self.mirror, self.fault = mirror, ""

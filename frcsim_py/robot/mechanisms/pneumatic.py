@@ -69,7 +69,7 @@ class Pneumatic(Mechanism):
 
     def add_devices(self, assembly: Assembly, link: parts.Link, key: str) -> None:
         link.friction, link.damping = self.friction, self.force(True) / self.speed
-        self.vent(link, extending=link.coordinate >= self.range[1])
+        self.set_valve(link, extending=link.coordinate >= self.range[1])
         assembly.harness.add(SolenoidPort(self.extend, self, link), f"{key}.extend")
         if self.retract is not None:
             assembly.harness.add(SolenoidPort(self.retract, self, link), f"{key}.retract")
@@ -81,7 +81,7 @@ class Pneumatic(Mechanism):
         )
         return self.pressure * math.pi / 4 * diameter_squared
 
-    def vent(self, link: parts.Link, extending: bool) -> None:
+    def set_valve(self, link: parts.Link, extending: bool) -> None:
         joint = link.row("joints")
         joint.effort, joint.target = self.force(extending), self.range[extending]
 
@@ -96,4 +96,4 @@ class SolenoidPort(Port):
     def command(self, numbers: Sequence[float]) -> None:
         (is_on,) = numbers
         if is_on or self.cylinder.retract is None:
-            self.cylinder.vent(self.link, self.extends and bool(is_on))
+            self.cylinder.set_valve(self.link, self.extends and bool(is_on))

@@ -7,8 +7,8 @@ from scipy import ndimage
 
 from frcsim_py.field.human_players import HumanPlayer
 from frcsim_py.physics.algebra import Vector
-from frcsim_py.session.routes import Cells, Survey
-from frcsim_py.session.scorer.driving import Errand
+from frcsim_py.session.routes import Cells, RoutesFrom
+from frcsim_py.session.scorer.driving import Destination
 from frcsim_py.session.scorer.skills import Skill
 from frcsim_py.session.scorer.tool import WITHIN_REACH, Job
 from frcsim_py.world.checks import Array
@@ -68,13 +68,13 @@ class Collector:
             offsets = self.game.pieces.positions()[:, :2] - self.target[:2]
             self._ignored_until[np.hypot(*offsets.T) < 0.4] = time + GIVEN_UP
             for human in self._humans:
-                if self._piece is None and math.dist(human.mouth, self.target[:2]) < 0.1:
+                if self._piece is None and math.dist(human.opening, self.target[:2]) < 0.1:
                     self._chutes_ignored_until[human] = time + PATIENCE
             self.trying_for = 0.0
 
     def choose(
-        self, time: float, seconds: float, pose: Vector, survey: Survey, held: int, room: int
-    ) -> Errand | None:
+        self, time: float, seconds: float, pose: Vector, ways: RoutesFrom, held: int, room: int
+    ) -> Destination | None:
         """It goes for the most pieces for the distance. It last chose `seconds` ago."""
         self._lose_patience(time, seconds, pose, held)
         routes = self.routes
@@ -90,15 +90,15 @@ class Collector:
             if human.queue.waiting and self._chutes_ignored_until[human] <= time
         ]
         if humans:
-            mouths = [(*human.mouth, human.chute.outlets[0].position[2]) for human in humans]
-            points = np.vstack([points, mouths])
+            openings = [(*human.opening, human.chute.outlets[0].position[2]) for human in humans]
+            points = np.vstack([points, openings])
             places = points[:, :2]
             sizes = np.append(sizes, [len(human.queue.waiting) / 3 + 0.5 for human in humans])
             cells = routes.cells_of(places)
         stands = self._stands[cells]
         offsets = places - pose[:2]
         turns = np.abs((np.arctan2(*offsets.T[::-1]) - pose[2] + math.pi) % math.tau - math.pi)
-        costs = survey.costs[stands] + TURNING * turns + SETTING_OFF
+        costs = ways.costs[stands] + TURNING * turns + SETTING_OFF
         costs += self.way_back[stands] * np.minimum(sizes / room, 1.0) / 2
         worth = np.minimum(sizes, room) ** 0.6 / costs
         worth[len(numbers) :] *= 1 if self.catches else 0.7  # or what it dropped would lie there
@@ -115,28 +115,28 @@ class Collector:
         self.target = (x, y, z)
         if best < len(numbers):
             self._piece = int(numbers[best])
-            return self._to_piece(pose, int(stands[best]), survey)
+            return self._to_piece(pose, int(stands[best]), ways)
         self._piece = None
         return self._to_chute(humans[best - len(numbers)])
 
-    def _to_piece(self, pose: Vector, stand: int, survey: Survey) -> Errand:
+    def _to_piece(self, pose: Vector, stand: int, ways: RoutesFrom) -> Destination:
         """It stays back from the piece until its intake faces it."""
         assert self.target is not None
         (x, y, _), half_width = self.target, self.routes.half_width
         bearing, distance = math.atan2(y - pose[1], x - pose[0]), math.dist((x, y), pose[:2])
-        is_in_sight = distance < NEAR and survey.costs[stand] < 3 * NEAR
+        is_in_sight = distance < NEAR and ways.costs[stand] < 3 * NEAR
         is_facing = abs(wrap_angle(bearing - pose[2])) < 0.5
         back = half_width / 2 if is_facing else min(distance + 0.1, half_width + REACH + 0.15)
         place = (x - back * math.cos(bearing), y - back * math.sin(bearing))
         cell = self.routes.cell_of(pose[:2]) if is_in_sight else stand
-        return Errand(cell, place, bearing, self.skill.collecting_speed * is_facing)
+        return Destination(cell, place, bearing, self.skill.collecting_speed * is_facing)
 
-    def _to_chute(self, human: HumanPlayer) -> Errand:
+    def _to_chute(self, human: HumanPlayer) -> Destination:
         """It faces the chute: against it to catch a piece, or else within the player's reach."""
-        routes, (x, y) = self.routes, human.mouth
+        routes, (x, y) = self.routes, human.opening
         stand_x, stand_y = routes.points[self._stands[routes.cell_of((x, y))]].tolist()
         x, y, yaw = human.approach or (x, y, math.atan2(y - stand_y, x - stand_x))
         room = 0.05 if self.catches else min(human.chute.reach - routes.half_width - 0.2, 0.6)
         back = routes.half_width + max(room, 0.05)
         place = (x - back * math.cos(yaw), y - back * math.sin(yaw))
-        return Errand(int(self._stands[routes.cell_of(place)]), place, yaw)
+        return Destination(int(self._stands[routes.cell_of(place)]), place, yaw)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.robot.generic import CORNERS, WHEEL_DIAMETER
-from frcsim_py.session.courtesy import USUAL_GAP
+from frcsim_py.session.avoidance import USUAL_GAP
 from frcsim_py.session.routes import Circle, Point, Routes
 from frcsim_py.session.scorer.motors import Motors
 from frcsim_py.session.scorer.skills import Skill
@@ -22,11 +22,11 @@ RAMP_SPEED = 1.8  # m/s
 TURN_RATE, TURN_ACCELERATION = 4.0, 12.0  # rad/s and rad/s²
 STUCK_TIME, STUCK_DISTANCE, TRYING = 1.2, 0.08, 0.12  # s in which it moves less, m, m/s wanted
 ESCAPE_TIME, ESCAPE_SPEED = 0.7, 1.5  # s and m/s
-SNAG_TIME = 6.0  # s for which routes avoid the place where it stuck
+AVOIDING_TIME = 6.0  # s for which routes avoid the place where it stuck
 MODULES = [(f"drive.module[{n}].drive", f"drive.module[{n}].steer") for n in range(1, 5)]
 
 
-class Errand(NamedTuple):
+class Destination(NamedTuple):
     """Where to go."""
 
     cell: int  # that the route ends in
@@ -39,7 +39,7 @@ class Driver:
     def __init__(self, routes: Routes, motors: Motors, skill: Skill, chance: random.Random) -> None:
         self.routes, self.motors, self.skill, self.chance = routes, motors, skill, chance
         self.route: list[Point] = []  # what is left of it
-        self.snags: list[tuple[float, Point]] = []  # until when to avoid each
+        self.stuck_places: list[tuple[float, Point]] = []  # until when to avoid each
         self.stop()
 
     def stop(self) -> None:
@@ -47,16 +47,16 @@ class Driver:
         self._progress: tuple[float, Point] | None = None  # when and where it last got anywhere
         self._escape = (-math.inf, (0.0, 0.0), 0.0)  # until when, the velocity, and the turn
 
-    def _along_route(self, here: Point, errand: Errand) -> Point:
+    def _along_route(self, here: Point, destination: Destination) -> Point:
         """The velocity towards a point a little way ahead, from which it can still stop."""
         route, skill = self.route, self.skill
         look_ahead = LOOK_AHEAD + LOOK_AHEAD_TIME * math.hypot(*self.velocity)
         while route and math.dist(route[0], here) < look_ahead:
             del route[0]
-        x, y = ahead = route[0] if route else errand.place
-        left = max(math.dist(here, errand.place), len(route) * self.routes.cell)
+        x, y = ahead = route[0] if route else destination.place
+        left = max(math.dist(here, destination.place), len(route) * self.routes.cell)
         stopping = min(math.sqrt(skill.acceleration * left), CLOSING_RATE * left)
-        arriving = min(errand.arrival_speed, 2 * CLOSING_RATE * left)
+        arriving = min(destination.arrival_speed, 2 * CLOSING_RATE * left)
         speed = min(skill.speed, max(arriving, stopping if left > 1 or not arriving else 0.0))
         if self.routes.is_ramp[self.routes.cell_of(ahead)]:
             speed = min(speed, RAMP_SPEED)
@@ -101,9 +101,9 @@ class Driver:
             self._progress = (time, here)
         elif time - since > STUCK_TIME:
             bearing = math.atan2(wanted[1], wanted[0])
-            snag = (here[0] + 0.6 * math.cos(bearing), here[1] + 0.6 * math.sin(bearing))
-            self.snags = [each for each in self.snags if each[0] > time] + [
-                (time + SNAG_TIME, snag)
+            stuck_at = (here[0] + 0.6 * math.cos(bearing), here[1] + 0.6 * math.sin(bearing))
+            self.stuck_places = [each for each in self.stuck_places if each[0] > time] + [
+                (time + AVOIDING_TIME, stuck_at)
             ]
             way = bearing + math.pi + self.chance.uniform(-1.6, 1.6)
             velocity = (ESCAPE_SPEED * math.cos(way), ESCAPE_SPEED * math.sin(way))
@@ -111,13 +111,18 @@ class Driver:
             self._progress = (time + ESCAPE_TIME, here)
 
     def drive(
-        self, time: float, seconds: float, pose: Vector, errand: Errand, others: Sequence[Circle]
+        self,
+        time: float,
+        seconds: float,
+        pose: Vector,
+        destination: Destination,
+        others: Sequence[Circle],
     ) -> None:
         """One frame. Its centre stays out of the circles."""
         here, turn = pose[:2], 0.0
-        wanted = self._along_route(here, errand)
-        if errand.heading is not None:
-            error = wrap_angle(errand.heading - pose[2])
+        wanted = self._along_route(here, destination)
+        if destination.heading is not None:
+            error = wrap_angle(destination.heading - pose[2])
             rate = min(TURN_RATE, 6 * abs(error), math.sqrt(TURN_ACCELERATION * abs(error)))
             turn = math.copysign(rate, error)
         self._watch_progress(time, here, wanted)

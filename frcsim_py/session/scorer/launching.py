@@ -11,8 +11,8 @@ from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.field.outlines import distances_to
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.robot.robot import Robot
-from frcsim_py.session.routes import Mask, Routes, Survey
-from frcsim_py.session.scorer.driving import Errand
+from frcsim_py.session.routes import Mask, Routes, RoutesFrom
+from frcsim_py.session.scorer.driving import Destination
 from frcsim_py.session.scorer.motors import Motors
 from frcsim_py.session.scorer.ranges import ANGLES, DISTANCES, Range, find_range
 from frcsim_py.session.scorer.skills import Skill
@@ -156,18 +156,18 @@ class Shooter(Tool):
     def unloading_time(self) -> float:
         return 1 + len(self.robot.hopper.held) / self.skill.shot_rate
 
-    def choose(self, pose: Vector, survey: Survey) -> Errand | None:
+    def choose(self, pose: Vector, ways: RoutesFrom) -> Destination | None:
         most_points = max((points for _, points in self.ranges), default=0)
         least, previous = math.inf, self._cell
         for each, points in self.ranges:
             share = each.merits / each.merits.max() * points / most_points
-            costs = survey.costs[each.cells] + POOR_PLACE * (1 - share) - (each.cells == previous)
+            costs = ways.costs[each.cells] + POOR_PLACE * (1 - share) - (each.cells == previous)
             if costs.min() < least:
                 least, self._range, self._cell = costs.min(), each, int(each.cells[costs.argmin()])
         if least == math.inf:
             return None
         x, y = self.routes.points[self._cell].tolist()
-        return Errand(self._cell, (x, y), None)
+        return Destination(self._cell, (x, y), None)
 
     def collect(self, near: Vector | None) -> None:
         has_room = self.robot.hopper.has_room
@@ -175,7 +175,9 @@ class Shooter(Tool):
         self.motors.spin("feeder", 0.0)
         self.motors.spin("flywheel", 0.0)
 
-    def score(self, time: float, pose: Vector, errand: Errand, counts: bool) -> Errand:
+    def score(
+        self, time: float, pose: Vector, destination: Destination, counts: bool
+    ) -> Destination:
         assert self._range is not None
         motors, skill, (x, y, _) = self.motors, self.skill, self._range.aim
         if time >= self._aim_until:
@@ -184,8 +186,8 @@ class Shooter(Tool):
                 time + AIM_TIME,
                 self.chance.gauss(0, skill.aim_error),
             )
-        away = math.dist(pose[:2], errand.place)
-        place = pose[:2] if away < THERE else errand.place
+        away = math.dist(pose[:2], destination.place)
+        place = pose[:2] if away < THERE else destination.place
         heading = math.atan2(y - place[1], x - place[0]) + self._aim_error
         speed = float(np.interp(math.dist(place, (x, y)), DISTANCES, self._range.speeds))
         wanted = speed * (1 + self._speed_error) * self._per_speed if speed > 0 else 0.0
@@ -200,4 +202,4 @@ class Shooter(Tool):
         motors.spin("intake", self.robot.hopper.has_room * INTAKE_SPEED / ROLLER_RADIUS)
         motors.spin("flywheel", wanted * (away < SPIN_UP))
         motors.spin("feeder", self._is_firing * FEED_SPEED / ROLLER_RADIUS)
-        return errand._replace(heading=heading)
+        return destination._replace(heading=heading)

@@ -10,10 +10,10 @@ from frcsim_py.field.game import Game
 from frcsim_py.links.link import Link
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.robot.robot import Robot
+from frcsim_py.session.avoidance import Avoidance
 from frcsim_py.session.bots import PERIOD
-from frcsim_py.session.courtesy import Courtesy
 from frcsim_py.session.scorer.collecting import NEAR, Collector
-from frcsim_py.session.scorer.driving import Driver, Errand
+from frcsim_py.session.scorer.driving import Destination, Driver
 from frcsim_py.session.scorer.motors import Motors
 from frcsim_py.session.scorer.skills import Skill
 from frcsim_py.session.scorer.tool import Job
@@ -23,7 +23,7 @@ FLIGHT = 0.6  # s before its goal counts at which it may begin to score
 AVERAGE_SPEED = 0.7  # as a share of its top speed
 SPARE_TIME = 1.5  # s that it allows for the unexpected
 REACTION = 0.15  # s ahead that it steers clear of a moving robot
-SNAG_RADIUS = 1.2  # m
+STUCK_RADIUS = 1.2  # m that a route keeps from a place where it got stuck
 
 
 def next_turn(game: Game, alliance: str) -> tuple[float, float]:
@@ -51,9 +51,9 @@ class ScorerLink(Link):
         self.driver = Driver(job.routes, self.motors, skill, chance)
         self.tool = job.tool(robot, self.motors, skill, chance)
         self.collector = Collector(job, robot.alliance, skill)
-        self.courtesy = Courtesy(job.game, robot, job.routes)
+        self.avoidance = Avoidance(job.game, robot, job.routes)
         self.events: RobotEvents = {"settings": self.motors.settings}
-        self.errand: Errand | None = None
+        self.destination: Destination | None = None
         self.is_scoring, self.counts = True, True  # the latter: whether a piece would count now
         self.waits_until = 0.0
         # The scorers take turns to think, so that no one frame has to pay for them all.
@@ -93,24 +93,28 @@ class ScorerLink(Link):
         return self.is_scoring or is_last_chance or (begins > 0 and 2 * held > self.tool.capacity)
 
     def _think(self, time: float, pose: Vector) -> None:
-        held, courtesy = len(self.robot.held_pieces()), self.courtesy
-        courtesy.look()
+        held, avoidance = len(self.robot.held_pieces()), self.avoidance
+        avoidance.look()
         if not held and self.tool.is_busy(time):
             return
-        snags = [(place, SNAG_RADIUS) for until, place in self.driver.snags if until > time]
-        survey = self.routes.survey(pose[:2], courtesy.avoided() + snags, courtesy.tolls())
-        to_score = self.tool.choose(pose, survey) if held else None
+        stuck_places = [
+            (place, STUCK_RADIUS) for until, place in self.driver.stuck_places if until > time
+        ]
+        ways = self.routes.search_from(
+            pose[:2], avoidance.avoided() + stuck_places, avoidance.extra_costs()
+        )
+        to_score = self.tool.choose(pose, ways) if held else None
         to_collect, room = None, self.tool.capacity - held
         if room > 0:
             seconds = THINKING_TIME * (not self.is_scoring)
-            to_collect = self.collector.choose(time, seconds, pose, survey, held, room)
+            to_collect = self.collector.choose(time, seconds, pose, ways, held, room)
         was_scoring, self.is_scoring = (
             self.is_scoring,
             to_score is not None
             and self._wants_to_score(
                 held,
                 to_collect is not None,
-                len(survey.route_to(to_score.cell))
+                len(ways.route_to(to_score.cell))
                 * self.routes.cell
                 / AVERAGE_SPEED
                 / self.skill.speed,
@@ -119,16 +123,16 @@ class ScorerLink(Link):
         if self.is_scoring != was_scoring:
             self.collector.trying_for = 0.0
             self.waits_until = time + self.skill.hesitation
-        self.errand = to_score if self.is_scoring else to_collect
-        self.driver.route = survey.route_to(self.errand.cell) if self.errand else []
+        self.destination = to_score if self.is_scoring else to_collect
+        self.driver.route = ways.route_to(self.destination.cell) if self.destination else []
 
     def _act(self, time: float, pose: Vector) -> None:
-        errand, target = self.errand, self.collector.target
-        if errand and self.is_scoring:
-            errand = self.tool.score(time, pose, errand, self.counts)
+        destination, target = self.destination, self.collector.target
+        if destination and self.is_scoring:
+            destination = self.tool.score(time, pose, destination, self.counts)
         else:
             is_near = target is not None and math.dist(target[:2], pose[:2]) < NEAR
             self.tool.collect(target if is_near else None)
-        if errand is None or time < self.waits_until:
-            errand, self.driver.route = Errand(0, pose[:2], None), []
-        self.driver.drive(time, PERIOD / 1e6, pose, errand, self.courtesy.circles(REACTION))
+        if destination is None or time < self.waits_until:
+            destination, self.driver.route = Destination(0, pose[:2], None), []
+        self.driver.drive(time, PERIOD / 1e6, pose, destination, self.avoidance.circles(REACTION))

@@ -13,8 +13,8 @@ from frcsim_py.field.game import Game
 from frcsim_py.field.goals import AllianceGoal
 from frcsim_py.physics.algebra import Vector, add, add_scaled, rotate
 from frcsim_py.robot.robot import Robot
-from frcsim_py.session.routes import Routes, Survey
-from frcsim_py.session.scorer.driving import Errand
+from frcsim_py.session.routes import Routes, RoutesFrom
+from frcsim_py.session.scorer.driving import Destination
 from frcsim_py.session.scorer.motors import Motors
 from frcsim_py.session.scorer.skills import Skill
 from frcsim_py.session.scorer.tool import HEIGHT, TRIPS, WIDTH, Job, Tool
@@ -186,7 +186,7 @@ class Placer(Tool):
         )
         return all(math.dist(places[each], inside) > radius + pieces.radius(each) for each in near)
 
-    def choose(self, pose: Vector, survey: Survey) -> Errand | None:
+    def choose(self, pose: Vector, ways: RoutesFrom) -> Destination | None:
         piece, period = self.gripper.held, self.game.period
         assert piece is not None and period is not None
         if not self._is_letting_go:
@@ -197,7 +197,7 @@ class Placer(Tool):
                 return (
                     points
                     * (1.15 if spot is self._spot else 1)
-                    / (float(survey.costs[spot.cell]) + ROUND_TRIP)
+                    / (float(ways.costs[spot.cell]) + ROUND_TRIP)
                 )
 
             kind = self.game.pieces.names[piece]
@@ -207,7 +207,7 @@ class Placer(Tool):
             if best is not self._spot:
                 self._begin_at(best)
         spot = self._spot
-        return spot and Errand(spot.cell, spot.stand[:2], spot.stand[2])
+        return spot and Destination(spot.cell, spot.stand[:2], spot.stand[2])
 
     def _reach(self, height: float, ahead: float, pitch: float, roller: float) -> None:
         """It pulls the slide in before the elevator moves far."""
@@ -233,14 +233,16 @@ class Placer(Tool):
         else:
             self._reach(near[2], WIDTH / 2 + 0.15, 0.0, TAKING)
 
-    def score(self, time: float, pose: Vector, errand: Errand, counts: bool) -> Errand:
+    def score(
+        self, time: float, pose: Vector, destination: Destination, counts: bool
+    ) -> Destination:
         spot, motors = self._spot, self.motors
         assert spot is not None
         x, y, z = add(spot.point, self._error)
         cos, sin = math.cos(pose[2]), math.sin(pose[2])
         ahead = (x - pose[0]) * cos + (y - pose[1]) * sin
         aside = (y - pose[1]) * cos - (x - pose[0]) * sin
-        away = math.dist(pose[:2], errand.place)
+        away = math.dist(pose[:2], destination.place)
         is_threaded = self.job.threads and spot.goal.settings.type == "peg"
         pitch = math.asin(spot.direction[2]) if is_threaded else 0.0
         if away < 0.3 and counts:
@@ -268,4 +270,4 @@ class Placer(Tool):
         roller = -(PUSHING if is_threaded else DROPPING) * self._is_letting_go
         self._reach(z if away < RAISING else STOWED, ahead * (away < 0.3), pitch, roller)
         place = (spot.stand[0] + self._error[0], spot.stand[1] + self._error[1])
-        return errand._replace(place=place)
+        return destination._replace(place=place)

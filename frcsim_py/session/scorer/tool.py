@@ -7,8 +7,8 @@ from typing import Any
 from frcsim_py.field.game import Game
 from frcsim_py.physics.algebra import Vector
 from frcsim_py.robot.robot import Robot
-from frcsim_py.session.routes import Routes, Survey
-from frcsim_py.session.scorer.driving import Errand
+from frcsim_py.session.routes import Routes, RoutesFrom
+from frcsim_py.session.scorer.driving import Destination
 from frcsim_py.session.scorer.motors import Motors
 from frcsim_py.session.scorer.skills import Skill
 from frcsim_py.world.checks import Array
@@ -33,7 +33,7 @@ class Tool(ABC):
         """Seconds to score what it holds, once it is there."""
 
     @abstractmethod
-    def choose(self, pose: Vector, survey: Survey) -> Errand | None:
+    def choose(self, pose: Vector, ways: RoutesFrom) -> Destination | None:
         """Where to score, if anywhere."""
 
     @abstractmethod
@@ -41,8 +41,10 @@ class Tool(ABC):
         """One frame of collecting. `near` is where its piece is or will appear, once close."""
 
     @abstractmethod
-    def score(self, time: float, pose: Vector, errand: Errand, counts: bool) -> Errand:
-        """One frame on the way to score, or there. It returns the errand, or a finer one."""
+    def score(
+        self, time: float, pose: Vector, destination: Destination, counts: bool
+    ) -> Destination:
+        """One frame on the way to score, or there. It returns the destination, or a finer one."""
 
     def is_busy(self, time: float) -> bool:
         """Whether the robot must stay where it is, though it holds nothing."""

@@ -18,7 +18,7 @@ from frcsim_py.notation.units import DECIMAL
 from frcsim_py.robot.robot import Robot
 from frcsim_py.session import track
 from frcsim_py.view.messages import Change, Edit
-from frcsim_py.view.watching import look_of
+from frcsim_py.view.watching import robot_glb_files
 from frcsim_py.workflows.editing import drawing
 from frcsim_py.workflows.editing.sheet import SETTLED, Box, Sheet, marks
 from frcsim_py.workflows.editing.trying import build
@@ -79,7 +79,7 @@ class Editor:
         drawn = track.describe_robot(robot) | {"alliance": "blue"}
         warnings = [str(doubt) for doubt in robot.model.doubts()]
         try:
-            drawn["files"] = look_of(robot, self.number)[0]
+            drawn["files"] = robot_glb_files(robot, self.number)[0]
         except InputError as error:
             warnings.append(str(error))
         return {

@@ -14,7 +14,7 @@ from frcsim_py.physics.algebra import NO_ROTATION, ZERO, Vector
 from frcsim_py.session import track
 from frcsim_py.view.browser import open_page
 from frcsim_py.view.server import Server
-from frcsim_py.view.watching import model_of
+from frcsim_py.view.watching import field_glb_file
 from frcsim_py.world.geometry import from_euler
 from frcsim_py.world.world import World
 
@@ -51,7 +51,7 @@ def _guides(field: Field) -> Iterator[dict[str, Any]]:
 def _show(server: Server, path: Path, save: int) -> list[str]:
     """Returns the warnings. `save` counts the saves, so that the page gets each one."""
     game = Game(field := Field(World(), path))
-    drawn, models = model_of(field)
+    drawn, models = field_glb_file(field)
     scenery = track.field_scenery(game) | drawn
     scenery |= {
         "save": save,

@@ -17,7 +17,7 @@ WATCHED = 4.0  # m: it doesn't ask about a robot that is further off
 PIN_WARNING = 2.0  # s before a pin would be a foul, at which it backs off
 
 
-class Courtesy:
+class Avoidance:
     def __init__(self, game: Game, robot: Contestant, routes: Routes) -> None:
         self.game, self.robot = game, robot
         self._bodies = game.field.world.store.scene.bodies
@@ -56,7 +56,7 @@ class Courtesy:
     def avoided(self) -> list[Circle]:
         return [(place, gap + PASSING) for place, gap in self.circles(FORESIGHT)]
 
-    def tolls(self) -> Array | float:
+    def extra_costs(self) -> Array | float:
         """For each cell where it had better not be now."""
         applies = self.game.referee.applies
         return sum((BLOCKED * (out > 0) for foul, out in self._bounds if applies(foul)), 0.0)
