@@ -67,7 +67,7 @@ def decode(data: bytes, code_page: str = "cp1252") -> str:
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """Without the Ctrl-Z with which cmd's `copy` may end a file."""
+    """A file's text, without the Ctrl-Z with which cmd's `copy` may end it."""
     return decode(read_bytes(path, most_bytes)).rstrip("\x1a")
 
 
@@ -117,7 +117,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
-    """Errors name `path`."""
+    """The text's table. `path` is only for error messages."""
     try:
         if _is_within_limits(table := _parse_toml(text)):
             return table

@@ -71,7 +71,7 @@ def earned(
     achievements: Mapping[str, Sequence[Achievement]],
     robots: Mapping[str, int],
 ) -> dict[str, list[Bonus]]:
-    """Each mapping is by alliance."""
+    """The bonuses that each alliance has won. Both mappings are by alliance."""
     so_far = {alliance: list(own) for alliance, own in achievements.items()}
     won: dict[str, dict[str, Bonus]] = {alliance: {} for alliance in so_far}
     for bonus in bonuses:

@@ -46,9 +46,8 @@ def _material_points(kind: Piece) -> tuple[list[Vector], float] | None:
     if kind.shape.type == "cone":  # it is narrower at the height of its centre of mass
         cone = kind.shape.geometry
         middle -= (radius - cone.top_radius) * (0.5 + cone.center_of_mass[2] / cone.length)
-    return [(middle * elementary.cos(a), middle * elementary.sin(a), 0.0) for a in angles], (
-        radius - inner
-    ) / 2
+    points = [(middle * elementary.cos(a), middle * elementary.sin(a), 0.0) for a in angles]
+    return points, (radius - inner) / 2
 
 
 class _Checker:

@@ -28,7 +28,7 @@ def levels_reached(field: Field, robot: Contestant, alliance: str) -> list[Level
 
 
 def parkings_reached(field: Field, robot: Contestant, mode: str, has_driven: bool) -> list[Parking]:
-    """Only those that are worth points in this mode are looked at."""
+    """The parkings that the robot has earned, of those that are worth points in this mode."""
     reached = []
     for parking in field.file.parking:
         if parking.auto_points if mode == "auto" else parking.points:

@@ -42,13 +42,11 @@ class Queue:
         side: Side,
         chance: Chance,
     ) -> None:
-        self.name, self.pieces, self.outlets, self.side, self.chance = (
-            name,
-            pieces,
-            outlets,
-            side,
-            chance,
-        )
+        self.name = name
+        self.pieces = pieces
+        self.outlets = outlets
+        self.side = side
+        self.chance = chance
         self.waiting = deque((0.0, index) for index in pieces.held_by(name))
 
     def add(self, index: int, due: float) -> None:
@@ -151,9 +149,7 @@ class FieldStaff:
         if self.waiting and self.waiting[0][0] <= time:
             due, index, exit_point = self.waiting.popleft()
             radius, (length, width) = self.pieces.radius(index), self.file.size
-            search = 0.1 + 2 * (
-                time - due
-            )  # m: the longer it has been blocked, the further they look
+            search = 0.1 + 2 * (time - due)  # m: they look further, the longer it has waited
             near = exit_point + [self.chance.uniform(-search, search) for _ in "xy"]
             x, y = np.clip(near, 2 * radius, (length - 2 * radius, width - 2 * radius)).tolist()
             if not self.pieces.release(index, (x, y, radius + DROP_HEIGHT)):

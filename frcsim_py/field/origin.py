@@ -54,7 +54,7 @@ class Origin:
         return (*self.xy(point), point[2])
 
     def points(self, points: Array) -> Array:
-        """One in each row."""
+        """Converts an array that has a point in each row."""
         return points * (-1, -1, 1) + self.point((0.0, 0.0, 0.0)) if self.is_center else points
 
     def direction(self, vector: Vector) -> Vector:
@@ -85,7 +85,7 @@ class Origin:
         return 0 < x < self.size[0] and 0 < y < self.size[1]
 
     def label(self, point: Sequence[float], decimals: int = 2) -> str:
-        """One of the simulator's points, for a message."""
+        """One of the simulator's points as text for a message, measured from this origin."""
         x, y = self.xy(point)
         return f"({x:z.{decimals}f}, {y:z.{decimals}f})"
 

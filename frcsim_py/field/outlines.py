@@ -35,7 +35,7 @@ def gap_between(first: Array, second: Array) -> float:
 
 
 def distances_to(outline: Array, points: Array) -> Array:
-    """From each point to the outline, and 0 inside it."""
+    """The distance from each point to the outline, which is 0 inside it."""
     edges, spokes = _edges(outline), points[:, None] - outline
     along = np.clip((spokes * edges).sum(axis=2) / (edges * edges).sum(axis=1), 0, 1)
     nearest = lengths(spokes - along[..., None] * edges).min(axis=1)
@@ -62,7 +62,7 @@ class Region:
         self._sides = np.column_stack([normals, (normals * outline).sum(axis=1)]).tolist()
 
     def has_part_of(self, robot: Footprint) -> bool:
-        """Its centre alone settles that, unless it is near an edge."""
+        """Whether any of the bumpers is over it. Away from an edge, the centre settles that."""
         x, y, _ = robot.placement()[0]
         beyond: float = max(out_x * x + out_y * y - side for out_x, out_y, side in self._sides)
         if beyond <= 0 or beyond > robot.reach:

@@ -48,7 +48,7 @@ class Start(NamedTuple):
 
 
 def _extent(piece: Piece) -> Array:
-    """The whole size of a box around it."""
+    """The whole size of a box around a piece, in the piece's own frame."""
     shape = piece.shape
     if shape.points is not None:
         return np.array(2 * np.abs(shape.points).max(axis=0))
@@ -143,7 +143,7 @@ class Pieces:
         )
 
     def make_plain_bodies(self) -> None:
-        """As in a recording without the law "piece": no sleep, and a hull has its box's inertia."""
+        """For a recording without the law "piece": none sleeps, and a hull turns as its box."""
         scene, self._are_plain_bodies = self._scene, True
         for body in self.bodies:
             kind, row = self.kinds[body.name], body.row("bodies")
@@ -168,7 +168,7 @@ class Pieces:
         return _extent(self.kinds[self.names[index]])
 
     def least_radius(self, index: int) -> float:
-        """About the largest sphere inside it."""
+        """Roughly the radius of the largest sphere that fits inside the piece."""
         shape = self.kinds[self.names[index]].shape
         if shape.points is not None:
             return float(
@@ -180,7 +180,7 @@ class Pieces:
         return least
 
     def standing_height(self, index: int) -> float:
-        """Of its centre above a floor that it stands on, turned as it starts."""
+        """The height of the piece's centre when it stands on the floor, turned as it starts."""
         if self.kinds[self.names[index]].shape.type == "sphere":
             return self.radius(index)
         shape = self._scene.shapes[self._scene.pieces[self._row(index).piece].shape]
@@ -196,7 +196,7 @@ class Pieces:
         return np.concatenate([balls, self._scene.bodies.columns[name][self._body_rows]])
 
     def positions(self) -> Array:
-        """Of all, held ones too. Don't write to it."""
+        """The position of every piece, held ones too. Don't write to the array."""
         return self._column("position")
 
     def poses(self) -> Array:
@@ -249,7 +249,7 @@ class Pieces:
         return [index for index, each in enumerate(self.holders) if each == holder]
 
     def _item(self, index: int) -> int:
-        """As `Carried.item`."""
+        """The number that the physics knows a carried piece by, in `Carried.item`."""
         count = self.ball_count
         return -1 - index if index < count else int(self._body_rows[index - count])
 
@@ -319,7 +319,7 @@ class Pieces:
         return self.is_clear_of_shapes(index, position, through)
 
     def is_clear_of_shapes(self, index: int, position: Vector, through: int | None = None) -> bool:
-        """As `has_room`, but other pieces don't count."""
+        """Whether the field and the robots leave room for it here. Other pieces don't count."""
         scene = self._scene
         column, radius = scene.shapes.column, self.least_radius(index)  # contacts settle the rest
         # A moving shape's box was drawn before the last step, but around all that it could reach.

@@ -124,7 +124,7 @@ class Referee:
         self._judge_shots(robots)
 
     def _near_opponents(self) -> list[tuple[Contestant, Contestant]]:
-        """Each pair comes both ways round."""
+        """The pairs of opponents that are near enough to touch. Each comes both ways round."""
         if not all(self.contestants.values()):
             return []
         places = self.field.world.store.scene.bodies.columns["position"]

@@ -87,7 +87,7 @@ class Rules:
         return self.tallies[alliance].points.total() + robots + extras
 
     def ranking_points(self, alliance: str) -> int:
-        """As things stand: 3 for a win and 1 for a tie, and the bonuses'."""
+        """If the match ended now: 3 for a win or 1 for a tie, and those of the bonuses."""
         lead = 2 * self.total(alliance) - sum(map(self.total, self.tallies))
         result = 3 if lead > 0 else int(lead == 0)
         return result + sum(bonus.ranking_points for bonus in self.earned(alliance))

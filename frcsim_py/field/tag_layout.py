@@ -76,7 +76,7 @@ def layout_size(path: Path) -> tuple[float, float]:
 
 
 def read_tags(path: Path, size: tuple[float, float]) -> list[dict[str, Any]]:
-    """As a field file's `[[tag]]` tables. A layout doesn't name its frame, so its tags tell."""
+    """A layout's tags as `[[tag]]` tables. It doesn't name its frame, so their places tell."""
     layout = _parse(path)
     own_size = (layout.size.length, layout.size.width)
     if math.dist(own_size, size) > SIZE_TOLERANCE:

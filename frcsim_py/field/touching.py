@@ -39,7 +39,7 @@ class Touches:
 
     @cached_property
     def _roots(self) -> np.ndarray:
-        """Of each shape."""
+        """The root body of each shape in the world."""
         return np.array(self._scene.bodies.column("root")[self._scene.shapes.column("body")])
 
     @cached_property

@@ -15,7 +15,7 @@ class Address(NamedTuple):
 
 
 def controller_address(team: int | None, host: str | None, usual_port: int) -> Address:
-    """From `--team` or `--host HOST[:PORT]`. It looks nothing up."""
+    """The address that `--team` or `--host HOST[:PORT]` gives. No name is looked up."""
     if (team is None) == (host is None):
         cause = "Exactly one of them must say where the robot is."
         raise InputError("flag.invalid", "--team, --host", cause, "Give --team N or --host HOST.")

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def _spread(microseconds: "array[int]") -> dict[str, float] | None:
-    """In seconds, by nearest rank."""
+    """The median, 99th percentile and largest of these times, in seconds, by nearest rank."""
     ordered = sorted(microseconds)
     if not ordered:
         return None

@@ -13,7 +13,7 @@ def unusable(port: int, reason: str) -> InputError:
 
 
 def listen(port: int, lan: bool = False) -> socket.socket:
-    """On loopback, or with `lan` on every interface. Port 0 is any free one."""
+    """Listen on loopback, or with `lan` on every interface. Port 0 is any free one."""
     try:
         return socket.create_server(("" if lan else "127.0.0.1", port))
     except OSError as error:

@@ -9,7 +9,7 @@ import itertools
 
 
 def describe_fields(kind: type) -> dict[str, str]:
-    """Those that this class itself declares."""
+    """The description of each key that this class itself declares, and doesn't inherit."""
     definition = ast.parse(inspect.getsource(kind)).body[0]
     assert isinstance(definition, ast.ClassDef)
     found = {}

@@ -57,15 +57,12 @@ class Shape(Section):
     def _check_dimensions(self) -> Self:
         known = self.KINDS[self.type].__dataclass_fields__
         needed = [key for key in known if known[key].default is dataclasses.MISSING]
+        cause = f"A {self.type} is given by its {' and '.join(needed)}."
         for key in DIMENSIONS:
-            if key in needed if getattr(self, key) is None else key not in known:
-                cause = f"A {self.type} is given by its {' and '.join(needed)}."
-                code, cure = (
-                    ("key.missing", "Add it.")
-                    if key in needed
-                    else ("value.conflict", "Remove it.")
-                )
-                raise Problem(code, cause, cure, key)
+            if key in needed and getattr(self, key) is None:
+                raise Problem("key.missing", cause, "Add it.", key)
+            if key not in known and getattr(self, key) is not None:
+                raise Problem("value.conflict", cause, "Remove it.", key)
         radius = self.radius or 0.0
         if self.inner_radius and self.inner_radius > radius - shapes.LEAST_WALL:
             cause = f"It leaves no wall inside the radius of {radius:g} m."

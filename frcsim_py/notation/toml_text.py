@@ -27,7 +27,7 @@ WITH_UNIT = re.compile(rf"\s*(-?{DECIMAL})(\s*[^\d\s/:.].*)")  # but not "3 1/2 
 
 
 def inline(value: Any) -> Any:
-    """As tomlkit's item, on one line."""
+    """A value as tomlkit's item, written on one line."""
     if isinstance(value, items.Item):
         return value
     if isinstance(value, dict):
@@ -245,7 +245,7 @@ class TomlText:
         return None
 
     def get(self, address: Address) -> Any:
-        """None if the file doesn't give it."""
+        """The value at this address, or None if the file doesn't give it."""
         if (found := self.find(address)) is None:
             return None
         value = found[0].value

@@ -42,7 +42,7 @@ def _answers() -> dict[str, Size | None]:
 
 
 def size_of(unit: str) -> Size | None:
-    """None if it is no unit."""
+    """A unit's size in SI base units, or None if it is no unit."""
     if unit not in (answers := _answers()):
         # With exact fractions a foot is 0.3048 m to the last bit, in every release of pint.
         answers[unit] = _ask_pint(unit, Fraction)

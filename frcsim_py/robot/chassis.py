@@ -27,7 +27,7 @@ Extent = Annotated[units.Size, Usual(0.03, 2.2, "m")]
 
 
 def _as_tensor(value: Any) -> Any:
-    """None stands for a moment that is left to the estimate."""
+    """One moment or three as a 3×3 tensor, in which None is left to the estimate."""
     if not isinstance(value, list):
         value = [None, None, value]
     if len(value) == 3 and not any(isinstance(item, list) for item in value):

@@ -26,7 +26,7 @@ def _seconds(number: float) -> float:
 
 
 class Port:
-    """Its numbers are those of its role in `wire.ROLES`.
+    """One device. Its commands and readings are those of its role in `wire.ROLES`.
 
     The physics samples the readings that it names in `sources`. One with no sources has `read`.
     """
@@ -54,7 +54,7 @@ class Port:
         return None
 
     def command(self, numbers: Sequence[float]) -> None:
-        """All zeros means off, which is what a disabled robot gets."""
+        """Take one frame's commands. All zeros means off, which is what a disabled robot gets."""
 
     def configure(self, settings: CodeSettings, ports: Mapping[str, "Port"]) -> None:
         """Take the settings that the code has given this device. They may name other ports."""

@@ -179,12 +179,10 @@ class Robot:
         return self.hopper.has_room and any(intake.settings.takes(kind) for intake in self.intakes)
 
     def goals_in_reach(self, piece: int, pose: Vector | None = None) -> list[AllianceGoal]:
-        """Its alliance's that take this piece, from where it is or from this x, y and yaw."""
+        """Its alliance's goals that take this piece, near it or else near this x, y and yaw."""
         assert self.game is not None
-        place, reach = (
-            (pose or self.placement()[0])[:2],
-            max(self.model.chassis.size[:2]) / 2 + REACH,
-        )
+        place = (pose or self.placement()[0])[:2]
+        reach = max(self.model.chassis.size[:2]) / 2 + REACH
         return [
             goal
             for goal in self.game.goals
@@ -220,7 +218,7 @@ class Robot:
         return rectangle(*self.planar_pose(), *self.model.chassis.size[:2])
 
     def bumper_height(self) -> float:
-        """Of the bumpers' lowest corner."""
+        """The height of the bumpers' lowest corner above the floor, in metres."""
         (length, width, _), chassis = self.model.chassis.size, self.model.chassis
         up = self._bodies[self.root].rotation[2]
         lean = (abs(up[0]) * length + abs(up[1]) * width) / 2
@@ -229,7 +227,7 @@ class Robot:
         )
 
     def placement(self) -> tuple[Vector, Quaternion]:
-        """Many parts ask for it in each frame, so it is worked out only if the robot has moved."""
+        """The robot's position and orientation. They are worked out only if it has moved."""
         columns = self._bodies.columns
         position, orientation = columns["position"][self.root], columns["orientation"][self.root]
         if (state := position.tobytes() + orientation.tobytes()) != self._placed_for:

@@ -15,7 +15,7 @@ NO_MOMENTS = ((None, 0.0, 0.0), (0.0, None, 0.0), (0.0, 0.0, None))
 
 
 def path_of(model: Model, name: str) -> Path | None:
-    """For a name such as "drive.friction" or "lift.mass"; None if the model has no such key."""
+    """The path for a name such as "drive.friction", or None if the model has no such key."""
     owner, _, key = name.rpartition(".")
     sections: dict[str, Path] = {
         item.name: ("mechanism", index) for index, item in enumerate(model.mechanism)
@@ -27,7 +27,7 @@ def path_of(model: Model, name: str) -> Path | None:
 
 
 def value_at(model: Model, path: Path) -> Any:
-    """Of the chassis's inertia, it gives only the yaw moment."""
+    """The model's value at this path. For the chassis's inertia, that is only the yaw moment."""
     found: Any = model
     for key in path:
         found = found[key] if isinstance(key, int) else getattr(found, key)

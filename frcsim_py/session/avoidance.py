@@ -45,7 +45,7 @@ class Avoidance:
             self.gaps[pin[0]] = WIDE_GAP + pin[2]
 
     def circles(self, seconds: float = 0.0) -> list[Circle]:
-        """Round the other robots, where they will be after this long."""
+        """A circle to keep out of round each other robot, where that will be after this long."""
         columns, found = self._bodies.columns, []
         for other, gap in self.gaps.items():
             x, y, _ = columns["position"][other.root].tolist()
@@ -57,6 +57,6 @@ class Avoidance:
         return [(place, gap + PASSING) for place, gap in self.circles(FORESIGHT)]
 
     def extra_costs(self) -> Array | float:
-        """For each cell where it had better not be now."""
+        """The cost to add to each cell, which is high where being there could now be a foul."""
         applies = self.game.referee.applies
         return sum((BLOCKED * (out > 0) for foul, out in self._bounds if applies(foul)), 0.0)

@@ -80,9 +80,8 @@ class BotLink(Link):
             (math.cos(yaw / 2), 0.0, 0.0, -math.sin(yaw / 2)), (*self.duty, 0.0)
         )
         turn = DUTY_PER_RADIAN * wrap_angle(self.heading - yaw)
-        per_module = len(readings.numbers) // len(
-            CORNERS
-        )  # the drive's readings, then the steering's
+        # Each module has its drive's readings, and then its steering's.
+        per_module = len(readings.numbers) // len(CORNERS)
         duties: list[float] = []
         for index, (x, y) in enumerate(CORNERS):
             wheel = (forward - turn * y, left + turn * x)

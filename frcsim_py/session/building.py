@@ -41,7 +41,7 @@ def _usual_start(game: Game, alliance: str, number: int) -> Vector:
 
 
 def _codes_origin(entrant: Entrant, model: Model, link: Link) -> tuple[OriginName, bool]:
-    """It comes with whether it is only assumed, for a robot that has yet to connect."""
+    """The code's origin, and whether that is only assumed because it has yet to connect."""
     if chosen := entrant.origin or model.code.origin:
         return chosen, False
     if release := link.wpilib_release():
@@ -107,10 +107,8 @@ def build_session(settings: Settings, links: Sequence[Link]) -> Session:
         settings.start,
         origin=settings.codes_origin or settings.origin,
     )
-    players, others = (
-        [_add_player(built_ins, settings, own, settings.model_path, links[0], "--start")],
-        iter(links[1:]),
-    )
+    players = [_add_player(built_ins, settings, own, settings.model_path, links[0], "--start")]
+    others = iter(links[1:])
     for entrant in settings.others:
         if isinstance(entrant.program, Path):
             model = entrant.program / "frcsim.toml"

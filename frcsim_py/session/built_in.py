@@ -23,7 +23,7 @@ NOTHING_TO_DO = (
 
 
 class BuiltIns:
-    """For one match. Those that find routes need SciPy, so they are imported only when used."""
+    """Builds one match's built-in robots. Most need SciPy, so they are imported when used."""
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -31,7 +31,7 @@ def _value_of(key: str, table: object) -> object:
 
 
 def _in_model(model: Path) -> str | None:
-    """A faulty model is reported when it is loaded."""
+    """The field that the model names, if any. A faulty model is reported when it is loaded."""
     try:
         code = _value_of("code", files.read_toml(model))
     except InputError:
@@ -48,7 +48,7 @@ def _in_model(model: Path) -> str | None:
 
 
 def _layout_years(project: Path, fields: dict[str, str]) -> set[str]:
-    """Those whose tag layouts the source names, as in `k2025ReefscapeWelded`."""
+    """The years whose tag layouts the source names, as in `k2025ReefscapeWelded`."""
     layout = re.compile("|".join(f"{year}[-_]?{name}" for year, name in fields.items()), re.I)
     years: set[str] = set()
     for path in itertools.islice(project_files(project), MOST_FILES):

@@ -22,7 +22,7 @@ Found = TypeVar("Found")
 
 
 def _encoders(harness: Harness) -> dict[str, Encoder]:
-    """By device. A PWM controller has none that the code can read."""
+    """The encoders, by device. A PWM controller has none that the code can read."""
     readable = [port for port in harness.ports if port.spec.role != "motor"]
     return {port.spec.name: port.encoder for port in readable if port.encoder}
 

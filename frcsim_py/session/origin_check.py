@@ -28,7 +28,7 @@ class OriginCheck:
         self._reset_in: set[Mode] = set()
 
     def check_release(self, release: str) -> None:
-        """Over halsim_ws only the year is known, which doesn't tell."""
+        """Refuse a release with the other origin. halsim_ws gives only a year, which can't tell."""
         if self.is_assumed and not release.isdigit() and origin_of(release) != self.origin.name:
             other = self.origin.other
             cause = (

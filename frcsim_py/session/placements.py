@@ -37,7 +37,7 @@ class Aim(NamedTuple):
 
 
 def placements(game: Game, robot: Robot) -> list[Placement]:
-    """In order. Those still on their way count as they will in the score."""
+    """Each piece that was let go, in order. One on its way counts as it will in the score."""
     releases = [(gripper, each) for gripper in robot.grippers for each in gripper.releases]
     releases.sort(key=lambda pair: pair[1].time)
     is_late = any(game.time - each.time < FALLING for _, each in releases)
@@ -75,7 +75,7 @@ def aim_from(goal: AllianceGoal, release: Release) -> Aim:
 
 
 def nearest_goal(robot: Robot, release: Release) -> AllianceGoal | None:
-    """The one that it was most likely meant for."""
+    """The goal that a piece was most likely meant for."""
     near = robot.goals_in_reach(release.piece, release.robot)
     return min(
         near,
@@ -97,7 +97,7 @@ def mounting_for(release: Release, aim: Aim) -> tuple[Vector, Vector]:
 
 
 def describe_placements(session: Session, found: list[Placement]) -> list[dict[str, Any]]:
-    """As the summary has them."""
+    """The placements as the summary has them."""
     return [
         {
             "time": session.since_warm_up(release.time),

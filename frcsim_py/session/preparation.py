@@ -36,7 +36,7 @@ def _places(name: str) -> list[str]:
 
 
 def topic_type(player: Exchange, name: str) -> str | None:
-    """By the code's latest list of its topics."""
+    """The type of this topic in the code's latest list of them, or None if it isn't there."""
     topics = player.reports.get("topics", {})
     return next((topics[shown] for shown in _places(name) if shown in topics), None)
 
@@ -69,7 +69,7 @@ def typed(put: Put, name: str, kind: str) -> wire.NamedValue:
 
 
 def _known_value(put: Put, player: Exchange) -> wire.NamedValue | None:
-    """None if the code has shown no sign of that topic."""
+    """The value in its topic's own type, or None if the code has shown no sign of that topic."""
     choosers = player.reports.get("choosers", {})
     for name in _spellings(put.name):
         for table in _places(name.removesuffix("/selected")):
@@ -81,7 +81,7 @@ def _known_value(put: Put, player: Exchange) -> wire.NamedValue | None:
 
 
 def _guessed_value(put: Put) -> wire.NamedValue:
-    """For a topic that the code has shown no sign of."""
+    """The value in the type that its text suggests, for a topic that the code hasn't shown."""
     return typed(put, _spellings(put.name)[0], guess_type(put.text))
 
 

@@ -176,7 +176,7 @@ class Program:
         self.remarks.append(Remark(text, True))
 
     def find_place(self, start: Vector, place: str) -> Vector:
-        """It is pushed clear of what it overlaps a little, with a remark. See `clear_place`."""
+        """Where the robot fits, as `clear_place` finds it. A push is noted in the remarks."""
         pose = clear_place(self.robot, start, place, self.most_push)
         if push := math.dist(pose, start):
             label = self._field.origin.label
@@ -189,7 +189,7 @@ class Program:
         return pose
 
     def put_down(self, pose: Vector) -> None:
-        """As a drive team does before a match: it still counts as not having moved."""
+        """Put the robot here, as a drive team does. It still counts as not having moved."""
         self._start = self.misplace(pose)
         self.robot.move_to(self._start)
 

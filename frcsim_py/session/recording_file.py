@@ -21,7 +21,7 @@ MOST_PICTURES = 100  # in a chunk; we write about 13
 
 
 def _inflate(packed: bytes) -> bytes | None:
-    """None unless it is whole, and its checksum is right."""
+    """A chunk's content, or None unless it is whole and its checksum is right."""
     inflater = zlib.decompressobj()
     with contextlib.suppress(zlib.error):
         content = inflater.decompress(packed, MOST_CHUNK_BYTES)

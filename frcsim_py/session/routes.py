@@ -42,7 +42,7 @@ class RoutesFrom:
 
 class Routes:
     def __init__(self, field: Field, half_width: float, height: float) -> None:
-        """They are for a robot of this size."""
+        """The routes are for a robot of this size, in metres."""
         self.solids, self.half_width = Solids(field), half_width
         size = np.array(field.file.size)
         self.cell = max(CELL, math.sqrt(size.prod() / MOST_CELLS))
@@ -91,7 +91,7 @@ class Routes:
         return np.array(rows * self.shape[1] + columns)
 
     def nearest_solid(self, place: Point) -> tuple[float, float, float]:
-        """Its distance, and the x and y of the way out from it. Between two, those are small."""
+        """The distance to it, and the x and y of the way out, which are small between two."""
         cell = self.cell_of(place)
         (x, y), (out_x, out_y) = self.points[cell].tolist(), self._slopes[cell].tolist()
         offset = out_x * (place[0] - x) + out_y * (place[1] - y)
@@ -100,7 +100,7 @@ class Routes:
     def search_from(
         self, start: Point, avoided: Iterable[Circle] = (), extra_costs: Array | float = 0.0
     ) -> RoutesFrom:
-        """It keeps out of each circle in `avoided`, where it can.
+        """Find a route to every cell, keeping out of each circle in `avoided` where it can.
 
         A cell with an extra cost may be passed through, but is no place to go to.
         """

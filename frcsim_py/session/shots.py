@@ -23,7 +23,7 @@ def pose_of(position: Vector, orientation: Quaternion, origin: Origin) -> dict[s
 
 
 def final_shots(session: Session, player: Player) -> list[Shot]:
-    """As `Game.score` has them: a piece that will arrive within the grace has scored."""
+    """The robot's shots. As in `Game.score`, one that will arrive within the grace has scored."""
     shots, game = player.robot.shots, session.game
     if all(shot.is_over for shot in shots):
         return shots

@@ -30,7 +30,7 @@ def _round_hulls(shape: Shape) -> list[Array]:
 
 
 def _hulls(scene: Scene, shape: Shape) -> list[Array]:
-    """The points of each, on the field."""
+    """The points on the field of each convex hull that stands for a shape."""
     first, count = shape.first_vertex, shape.vertex_count
     if shape.kind == CYLINDER:
         hulls = _round_hulls(shape)
@@ -75,7 +75,7 @@ class Solids:
                 yield part[0], peak is not None and peak[1] < 0.8 * part[1]
 
     def distances(self, points: Array, most: float) -> Array:
-        """From each point to the nearest solid, up to `most`. Near an edge it is a little less."""
+        """The distance from each point to a solid, up to `most`, or a little less by an edge."""
         found = np.full(len(points), most)
         low, high = points.min(axis=0) - most, points.max(axis=0) + most
         for number, vertices in enumerate(self._hulls):

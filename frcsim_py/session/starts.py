@@ -21,7 +21,7 @@ def _overlaps(robot: Robot, pose: Vector) -> list[Overlap]:
 
 
 def _pushed_straight_out(robot: Robot, start: Vector, most: float) -> Vector | None:
-    """Along the floor, by the depth of the deepest overlap each time."""
+    """Push it along the floor, each time by the depth of its deepest overlap."""
     pose = start
     for _ in range(MOST_SURFACES + 1):
         if not (overlaps := _overlaps(robot, pose)):
@@ -38,10 +38,8 @@ def _slid_off(robot: Robot, start: Vector, most: float) -> Iterator[Vector]:
     """The quickest way out of something low is upwards, which says nothing of where its edge is."""
     for index in range(DIRECTIONS):
         angle = math.tau * index / DIRECTIONS
-        inside, clear = (
-            start,
-            add(start, (most * elementary.cos(angle), most * elementary.sin(angle), 0.0)),
-        )
+        inside = start
+        clear = add(start, (most * elementary.cos(angle), most * elementary.sin(angle), 0.0))
         if not _overlaps(robot, clear):
             for _ in range(HALVINGS):
                 middle = ((inside[0] + clear[0]) / 2, (inside[1] + clear[1]) / 2, start[2])

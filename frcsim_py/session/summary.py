@@ -78,7 +78,7 @@ def _pieces(pieces: Pieces, origin: Origin) -> dict[str, Any]:
 
 
 def fouls_of(session: Session, alliance: str) -> list[dict[str, Any]]:
-    """Their times count from the end of the warm-up."""
+    """The fouls that an alliance committed, timed from the end of the warm-up."""
     return [
         call._asdict() | {"time": session.since_warm_up(call.time)}
         for call in session.game.tallies[alliance].fouls

@@ -125,7 +125,7 @@ def describe(session: Session, player: Player) -> list[NamedValue]:
 
 
 def _reads_truth(project: Path) -> bool:
-    """By its source, since code that opens a topic and reads it at once must find it fresh."""
+    """Whether the source names our topics. Code that opens one may read it at once."""
     paths = project_files(project, lambda folder: folder.name == "tests")
     for path in itertools.islice(paths, MOST_FILES):
         with contextlib.suppress(OSError):

@@ -32,7 +32,7 @@ def _read(text: str) -> Any:
 
 
 def guess_type(text: str) -> str:
-    """For a topic whose type nothing gives. Every number is a double, as on the SmartDashboard."""
+    """The type that a text suggests. Every number is a double, as on the SmartDashboard."""
     value = _read(text)
     items = value if isinstance(value, list) else [value]
     kinds = {bool: "boolean", int: "double", float: "double"}

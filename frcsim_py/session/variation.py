@@ -53,7 +53,7 @@ class Misplace(Input):
 
 @dataclass
 class ScaleFriction(Input):
-    """Of the wheels' treads."""
+    """Multiplies the friction of the wheels' treads."""
 
     robot: int
     factor: float
@@ -67,7 +67,7 @@ class ScaleFriction(Input):
 
 @dataclass
 class ScaleMass(Input):
-    """Of the whole robot. The chassis takes the difference, and its inertia goes in proportion."""
+    """Multiplies the robot's mass. The chassis takes the difference, with inertia in proportion."""
 
     robot: int
     factor: float
@@ -96,11 +96,9 @@ class ScatterPieces(Input):
         def offset() -> Vector:
             return chance.uniform(-half, half), chance.uniform(-half, half), 0.0
 
-        loose, places, shift = (
-            pieces.free.nonzero()[0].tolist(),
-            pieces.positions().copy(),
-            offset(),
-        )
+        loose = pieces.free.nonzero()[0].tolist()
+        places = pieces.positions().copy()
+        shift = offset()
         # Those in front go first, to make room for those behind.
         for index in sorted(loose, key=lambda index: -float(matmul(places[index], shift))):
             pieces.release(index, add(places[index].tolist(), shift))

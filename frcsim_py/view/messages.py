@@ -21,7 +21,7 @@ class Stick(_Checked):
 
 
 class Sticks(_Checked):
-    """Also the sign of life."""
+    """The page's controllers. It keeps sending them, which shows that it is still there."""
 
     type: Literal["sticks"]
     ports: list[Stick] = Field(max_length=PORTS)
@@ -76,7 +76,7 @@ class Change(_Checked):
 
 
 class Edit(_Checked):
-    """From the model's page, which posts it to /edit and has no socket."""
+    """Changes to the model file. The model's page has no socket, and posts this to /edit."""
 
     version: str = ""  # of the file that the changes are to
     changes: list[Change] = Field(default=[], max_length=500)

@@ -47,7 +47,7 @@ def length(vector: ArrayLike) -> float:
 
 
 def lengths(vectors: ArrayLike) -> Any:
-    """Of the vectors along the last axis."""
+    """The length of each vector along the last axis."""
     return np.sqrt(np.add.reduce(np.square(vectors), -1))
 
 

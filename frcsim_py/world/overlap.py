@@ -52,7 +52,7 @@ def _is_clear(store: Store, index: int, through: int | None) -> bool:
 def fits(
     store: Store, body: int, position: Vector, orientation: Quaternion, through: int | None
 ) -> bool:
-    """`body` is the piece's. `through` is the root of a tree that doesn't count."""
+    """Whether the piece with this body fits there. The tree with root `through` doesn't count."""
     store.arrange()
     scene, row = store.scene, store.scene.bodies[body]
     piece, pose = scene.pieces[row.piece], (row.position, row.orientation)

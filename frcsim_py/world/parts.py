@@ -108,7 +108,7 @@ class Body(Solid):
 
     @property
     def inverse_mass(self) -> float:
-        """Of the body with all its links; 0 if it is kinematic."""
+        """1 / the mass of the body with all its links, or 0 if it is kinematic."""
         self.store.arrange()
         return float(self.row("bodies").inverse_mass)
 

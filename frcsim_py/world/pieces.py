@@ -135,7 +135,7 @@ class Carrying:
         self._write_table()
 
     def end(self, item: int) -> None:
-        """It is left where it is, with its carrier's motion."""
+        """Stop carrying it. It is left where it is, with its carrier's motion."""
         if item in self.grips:
             move_carried(self._store.scene)
             self._weigh(self.grips.pop(item), -1)

@@ -129,7 +129,7 @@ class Gyro(Sensor):
         sampling.sample_gyro(self.store.scene, row)
 
     def ignore_move(self) -> None:
-        """Its body has been moved by hand, which it is not to notice."""
+        """Its body has been moved by hand. Carry on from there, as if it had not turned."""
         row = self.row("gyros")
         body = self.store.scene.bodies[row.body]
         row.heading, row.velocity = to_euler(body.orientation)[2], body.velocity
@@ -165,7 +165,7 @@ class Signal:
         self.scene.delayed.data[self.row.first_delayed :][: self.row.delay] = self.row.reported
 
     def report(self, period: float, delay: float) -> None:
-        """Both are in seconds.
+        """Send a report every `period` seconds, which arrives `delay` seconds later.
 
         A real device's reports are not in step with the code's loop, so they are half a period
         old on average. These arrive halfway through each period, which gives them that age.
@@ -186,7 +186,7 @@ class Signal:
 
 
 def add_joint_switch(link: parts.Link, at: float, width: float, pressed_level: bool) -> Source:
-    """On a joint without limits, it is pressed once in each turn."""
+    """A switch that the joint presses at `at`: once in each turn, if it has no limits."""
     row = link.store.scene.switches.append(
         joint=link.indices["joints"],
         at=at,

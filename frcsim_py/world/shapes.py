@@ -124,7 +124,7 @@ class Ring:
 
     @property
     def _radii(self) -> tuple[float, float]:
-        """Of its middle circle, and of its cross-section."""
+        """The radius of its middle circle, and that of its cross-section."""
         return (self.radius + self.inner_radius) / 2, (self.radius - self.inner_radius) / 2
 
     def inertia(self, mass: float) -> Array:

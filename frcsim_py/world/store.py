@@ -49,9 +49,10 @@ class Store:
         self.scene.gravity = checks.vector(gravity, "gravity")
         self.scene.iterations = max(1, int(min(checks.positive(iterations, "iterations"), 1e4)))
         self.scene.bodies.append(kinematic=True)
+        # The first encoder stands for any that is unplugged.
         self.scene.encoders.append(
             noise=self.scene.noises.append(), first_count=self.scene.counts.append()
-        )  # the unplugged one
+        )
         self.body_names = ["ground"]
         self.parts: list[Part] = []
         self.part_numbers: dict[frozenset[tuple[str, int]], int] = {}  # by each part's indices
@@ -99,7 +100,7 @@ class Store:
         return row
 
     def name_of(self, culprit: int) -> str:
-        """A body's, or for −1 − n, ball n's."""
+        """A body's name by its index, or for −1 − n, that of ball n."""
         return self.body_names[culprit] if culprit >= 0 else f"ball {-1 - culprit}"
 
     def index_of(self, part: Part, table: str) -> int:

@@ -109,7 +109,7 @@ def test_it_backs_away_from_something_that_it_cannot_see_and_goes_round(tmp_path
     )
     field = field.replace("size = [0.2, 2.6, 0.6]", "size = [0.2, 0.2, 0.6]") + crate
     session = play(tmp_path, 8, scorer((4.4, 2.5, 0)), field=field)
-    assert session.players[1].link.driver.snags
+    assert session.players[1].link.driver.stuck_places
     assert session.players[1].robot.hopper.collected
 
 

@@ -15,7 +15,7 @@ from frcsim_py.field.origin import CORNER
 from frcsim_py.robot import asset
 from frcsim_py.robot.robot import Robot
 from frcsim_py.session import telemetry
-from frcsim_py.view.watching import look_of
+from frcsim_py.view.watching import robot_glb_files
 from frcsim_py.workflows.assets.finding import add_asset
 from frcsim_py.workflows.assets.writing import write_asset
 from frcsim_py.workflows.editing.trying import build
@@ -114,7 +114,11 @@ def test_a_teams_asset_gives_the_look_and_a_joints_place(tmp_path, teams):
     assert robot.model.look.asset == "scope/Robot_Ours"
     assert robot.model.look.components == ["chassis", "turret"]
     assert robot.model.mechanism[0].position == (-0.2, 0, 0.4)
-    assert [each["mount"] for each in look_of(robot, 0)[0]] == ["chassis", "chassis", "turret"]
+    assert [each["mount"] for each in robot_glb_files(robot, 0)[0]] == [
+        "chassis",
+        "chassis",
+        "turret",
+    ]
     folder = write_asset(robot, "ours", teams.parent)
     robot.mechanisms["turret"].coordinate = math.pi / 2
     vertices = shown(folder, robot, 0)

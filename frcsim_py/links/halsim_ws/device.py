@@ -15,7 +15,7 @@ Keys = Mapping[str, str]
 
 
 def simulated_address(kind: str, number: int, part: str = "") -> Address:
-    """Of a device that WPILib's simulation knows by name. `part` follows its number."""
+    """The address of a device that WPILib's simulation knows by name. `part` ends that name."""
     message, _, title = KINDS[kind].simulated.rpartition(":")
     return (message or "SimDevice", f"{title}[{number}]{part}")
 
@@ -56,7 +56,7 @@ class Device:
         return self.mirror[self.address()]
 
     def address(self) -> Address:
-        """Of its messages; for a motor with an encoder inside, of that encoder's."""
+        """The address of its messages. A motor with an encoder inside gives that encoder's."""
         return simulated_address(self.spec.kind, self.spec.number)
 
     def follow(self, key: str, sensor: Sensor) -> None:

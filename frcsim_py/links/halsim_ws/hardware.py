@@ -106,7 +106,7 @@ class Hardware:
         return found
 
     def events(self, warnings: list[str]) -> RobotEvents:
-        """Those that have changed since the last call. `warnings` are the link's own."""
+        """The events that have changed since the last call. `warnings` are the link's own."""
         now: RobotEvents = {"devices": self.made(), "rumble": station.rumble(self.mirror)}
         now["wpilib"] = str(self.mirror.season.YEAR)
         if self.readings.time >= self._next_check:

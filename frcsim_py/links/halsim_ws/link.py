@@ -45,7 +45,7 @@ class HalsimLink(Link):
         self._pacer = Pacer()
 
     def _connected(self) -> Hardware:
-        """On the program that this session began with. Hold the server's lock."""
+        """The hardware, if this session's program is still connected. Hold the server's lock."""
         server, hardware = self._server, self._hardware
         if server.closed:
             raise SimulationError(

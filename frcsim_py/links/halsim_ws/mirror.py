@@ -67,9 +67,7 @@ class Channel:
         self._latest: dict[str, Any] = {}  # as last sent, or as the code has set it since
         self._unechoed: dict[str, deque[tuple[Any, float]]] = {}  # with its sensor's raw turns
         self._turns: dict[str, float] = {}  # of each relative sensor, now
-        self._shown_turns: dict[
-            str, float
-        ] = {}  # and behind the latest value that the code has had
+        self._shown_turns: dict[str, float] = {}  # and behind the code's latest value of it
         self._settings: dict[str, tuple[float, float]] = {}  # for `take_setting`
         self._sent_at = 0.0
 

@@ -31,7 +31,7 @@ SETTINGS = {  # by key: a sensor's parameter, and its value while the key is mis
 
 
 def titles(mirror: Mirror, registry: Registry) -> dict[str, str]:
-    """Of each SPARK that the code has made, by the model file's name for it."""
+    """The protocol's title for each SPARK that the code has made, by its name in the model."""
     simulated = (title for kind, title in mirror.channels if kind == "SimDevice")
     names = {title: name_of(title, mirror, registry) for title in simulated if title.endswith("]")}
     return {name: title for title, name in names.items() if name and kind_of(name) in SPARKS}

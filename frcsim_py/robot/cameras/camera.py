@@ -57,7 +57,7 @@ class MountedCamera:
         return [self.lens.tags[index].number for index in self.lens.in_view]
 
     def placement(self) -> Placement:
-        """Of its lens, on the field."""
+        """The position and orientation of its lens on the field."""
         self._store.placed(self.lens.body)
         return placement_of(self.lens)
 

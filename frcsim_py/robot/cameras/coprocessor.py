@@ -47,7 +47,7 @@ class Coprocessor:
                     self.obey(key, numbers)
 
     def changed(self, kind: str, values: dict[str, Any]) -> list[wire.NamedValue]:
-        """Those of these topics that aren't as they were last sent."""
+        """The values to send, which are those that differ from what was last sent."""
         news = []
         for key, value in values.items():
             if self._said.get(key) != value:

@@ -26,7 +26,7 @@ DOUBLE = struct.Struct("<d")
 
 
 def _bytes_at(start: int, count: int | None = None) -> slice:
-    """Of numbers in `Lens.numbers`; with no count, all the rest."""
+    """The bytes of `count` numbers in `Lens.numbers`, or with no count, of all the rest."""
     return slice(DOUBLE.size * start, count and DOUBLE.size * (start + count))
 
 

@@ -85,10 +85,8 @@ def _hides(lens: Lens, shape: Shape, placement: Placement, eye: Vector, tag: Tag
     center, back = placement[0], conjugate(placement[1])
     sight, aside = subtract(tag.position, eye), subtract(center, eye)
     nearest = max(0.0, min(1.0, dot(aside, sight) / dot(sight, sight)))
-    miss, reach = (
-        add_scaled(aside, sight, -nearest),
-        norm(shape.size) + shape.radius + shape.rounding + TAG_SIZE,
-    )
+    miss = add_scaled(aside, sight, -nearest)
+    reach = norm(shape.size) + shape.radius + shape.rounding + TAG_SIZE
     if dot(miss, miss) > reach * reach:
         return False
     start = rotate(back, subtract(eye, center))

@@ -70,5 +70,5 @@ class Camera(Section):
 
     @property
     def focal_length(self) -> float:
-        """In pixels."""
+        """The lens's focal length, in pixels."""
         return self.resolution[0] / 2 / math.tan(self.field_of_view / 2)

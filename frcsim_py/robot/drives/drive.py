@@ -61,7 +61,7 @@ class Drive(Section):
         raise NotImplementedError
 
     def shafts(self) -> dict[str, Shaft]:
-        """By their keys within the drive's table."""
+        """The drive's shafts, by their keys within its table."""
         return {key: value for key, value in self if isinstance(value, Shaft)}
 
     @property

@@ -279,10 +279,8 @@ class MountedGripper:
             self.slid = travel
         if self.slid > max(was_at, 0.0) and self.speed > LEAST_SPEED:
             # A held piece touches nothing, so one that is about to meet something is let go now.
-            (position, orientation), root = (
-                pieces.pose(index),
-                self.hopper.chassis.indices["bodies"],
-            )
+            position, orientation = pieces.pose(index)
+            root = self.hopper.chassis.indices["bodies"]
             ahead = add_scaled(position, self._direction(), self.slid - was_at)
             fits = partial(pieces.fits, index, orientation=orientation, through=root)
             if not fits(ahead) and fits(position):

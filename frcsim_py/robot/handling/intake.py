@@ -116,10 +116,8 @@ class MountedIntake:
                 self.allowance -= 1
 
     def _eject(self, pieces: Pieces, speed: float) -> None:
-        middle, radius = (
-            point_on(self.base, self.settings.position),
-            pieces.radius(self.hopper.held[0]),
-        )
+        middle = point_on(self.base, self.settings.position)
+        radius = pieces.radius(self.hopper.held[0])
         x, y, _ = subtract(middle, self.chassis.body.row("bodies").position)
         outwards = unit_or((x, y, 0.0), (1.0, 0.0, 0.0))
         x, y, z = add_scaled(middle, outwards, radius)

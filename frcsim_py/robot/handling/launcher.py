@@ -102,7 +102,7 @@ class Launcher(Section):
 
 
 def _inertia_at(link: parts.Link) -> float:
-    """About its axle, with its motors' rotors."""
+    """A wheel's moment of inertia about its axle, counting its motors' rotors."""
     joint, motors = link.row("joints"), link.store.scene.motors
     own = motors.column("joint") == link.indices["joints"]
     rotors = (motors.column("rotor_inertia") * square(motors.column("ratio")))[own].sum()
@@ -131,12 +131,10 @@ class MountedLauncher:
         turret: str | None,
     ) -> None:
         """`number` counts from 0, `size` is the chassis's, and `turret` names what turns it."""
-        self.settings, self.hopper, self.chassis, self.size = (
-            settings,
-            hopper,
-            assembly.chassis,
-            size,
-        )
+        self.settings = settings
+        self.hopper = hopper
+        self.chassis = assembly.chassis
+        self.size = size
         self.number = number
         self.key = key = f"launcher[{number + 1}]"
         self.base = find_base(assembly, settings.mount, f"{key}.mount")

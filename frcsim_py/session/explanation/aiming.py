@@ -78,7 +78,7 @@ def _solve(shot: Shot, rise: float, least_slope: float) -> Correction | None:
 
 
 def _corrections(shots: Sequence[Shot]) -> list[tuple[Shot, Correction]]:
-    """With the launcher's own angle if most can go in so, and otherwise with a steeper one."""
+    """A correction for each shot: at the launcher's angle if most allow, or else a steeper one."""
     elevation = statistics.median(map(_elevation, shots))
     steeper = [(angle - elevation, GOOD_SLOPE) for angle in ELEVATIONS]
     for rise, least_slope in [(0.0, LEAST_SLOPE), *steeper]:
@@ -89,7 +89,7 @@ def _corrections(shots: Sequence[Shot]) -> list[tuple[Shot, Correction]]:
 
 
 def _obstacle(field: Field, shot: Shot) -> str:
-    """What it hit first."""
+    """The name of what the shot hit first, for a message."""
     scene, reach = field.world.store.scene, 0.1 + 0.02 * norm(shot.velocity)
     gap, name = min(
         (distance_to(scene, scene.shapes[row], shot.position, reach)[0], fixture.name)
@@ -173,7 +173,7 @@ def _turn_changes(
 def _slow_flywheel(
     robot: Robot, activity: LauncherActivity, solved: Sequence[tuple[Shot, Correction]], cause: str
 ) -> Finding | None:
-    """If they would have gone about far enough at the flywheel's top speed."""
+    """A finding, if the shots would have gone about far enough at the flywheel's top speed."""
     top, launcher = activity.flywheel.fastest, activity.launcher
     share = statistics.median(shot.launch.flywheel for shot, _ in solved) / max(top, 1e-9)
     needed = statistics.median(shot.launch.flywheel * fix.factor for shot, fix in solved)

@@ -67,7 +67,7 @@ def _missed_pieces(robot: Robot, activity: IntakeActivity, key: str) -> Finding:
 
 
 def explain_intake(robot: Robot, activity: IntakeActivity, key: str) -> Finding | None:
-    """For a robot that collected nothing. With no piece near, there is nothing to say."""
+    """Why this intake collected nothing. If no piece came near, there is nothing to say."""
     roller, intake = activity.roller, activity.intake.settings
     launches = {
         (each.mechanism, each.inverted) for one in robot.model.launcher for each in one.rollers

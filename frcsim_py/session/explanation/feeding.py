@@ -20,7 +20,7 @@ SPIN_UP = 1.45  # s: a flywheel that has turned for less may be fed yet
 
 
 def unused_rollers(robot: Robot) -> list[str]:
-    """Those that spun, but have no part in handling pieces. The fastest is first."""
+    """The rollers that spun but have no part in handling pieces, with the fastest first."""
     model, joints = robot.model, robot.activity.joints
     used = {each.mechanism for launcher in model.launcher for each in launcher.rollers}
     used |= {intake.roller.mechanism for intake in model.intake}
@@ -124,7 +124,7 @@ def _explain_feeder(robot: Robot, activity: LauncherActivity) -> Iterator[Findin
 
 
 def explain_launcher(robot: Robot, activity: LauncherActivity) -> list[Finding]:
-    """For one that launched nothing."""
+    """Why this launcher launched nothing."""
     launcher, flywheel = activity.launcher, activity.flywheel
     key, wheel = launcher.key, launcher.settings.flywheel
     if not flywheel.seconds:

@@ -46,7 +46,7 @@ def as_warning(finding: Mapping[str, Any]) -> str:
 
 
 def degrees(angle: float) -> str:
-    """As a model file has it."""
+    """An angle as a model file has it, such as "35.5 deg"."""
     return f"{round(math.degrees(angle), 1):zg} deg"
 
 
@@ -55,13 +55,13 @@ def count_of(number: int, thing: str) -> str:
 
 
 def roller_with(roller: Roller, **changes: Any) -> dict[str, Any] | str:
-    """As a model file has it."""
+    """A roller with these changes, as a model file has it."""
     table = roller.model_copy(update=changes).model_dump(exclude_defaults=True)
     return table if len(table) > 1 else roller.mechanism
 
 
 def find_mechanism(model: Model, name: str) -> tuple[str, AnyMechanism]:
-    """It comes with its key."""
+    """The key in the file, and the table, of the mechanism with this name."""
     return next((key, item) for key, item in model.mechanisms_in_order() if item.name == name)
 
 

@@ -50,7 +50,7 @@ def _stuck_mounts(robot: Robot, mount: str) -> list[Finding]:
 
 
 def _explain_miss(game: Game, robot: Robot, missed: Sequence[Placement], lost: float) -> Finding:
-    """By the first that was let go near a goal, since later ones may be for other goals."""
+    """It explains the first piece let go near a goal, since later ones may be for others."""
     tries = [(each, nearest_goal(robot, each.release)) for each in missed]
     (gripper, release, *_), goal = next((pair for pair in tries if pair[1]), tries[0])
     told = f"The gripper let go of {count_of(len(missed), 'piece')}, and none scored."

@@ -21,7 +21,7 @@ LOST = 0.5  # m between the code's pose and the truth
 
 
 def _missed(shots: Sequence[Shot]) -> list[Shot]:
-    """Those worth explaining. One that is still in the air counts if it is sure to miss."""
+    """The misses worth explaining. A shot that is still in the air counts if it is sure to miss."""
     missed = [
         shot
         for shot in shots

@@ -32,10 +32,8 @@ def _off_speed(joint: JointActivity, key: str, item: AnyMechanism) -> Finding:
     if sensor and joint.reached * joint.target < 0:
         name, advice = f"{sensor}.inverted", "Its sensor counts against its motor. Invert one."
     elif joint.gain / joint.target > STILL_GAINING:
-        name, advice = (
-            "inertia",
-            "It was still gaining speed: its inertia may be too large.",
-        )
+        name = "inertia"
+        advice = "It was still gaining speed: its inertia may be too large."
     elif joint.reached / joint.target > 1:
         name, advice = "damping", "The code's feedforward may be for a wheel with more drag."
     else:

@@ -14,7 +14,7 @@ MASS = 58  # kg
 
 
 def choose_job(game: Game) -> Job | None:
-    """None if the field has nothing that it can score."""
+    """The job that is worth most points, or None if the field has nothing that it can score."""
     if not game.goals:
         return None
     routes = Routes(game.field, WIDTH / 2, HEIGHT + 0.03)
@@ -24,7 +24,7 @@ def choose_job(game: Game) -> Job | None:
 
 
 def model_table(job: Job, skill: Skill) -> dict[str, Any]:
-    """As a frcsim.toml would give it. Every motor is a NEO on a SPARK MAX."""
+    """The scorer's model, as a frcsim.toml would give it. Every motor is a NEO on a SPARK MAX."""
     chassis = {"mass": MASS, "size": [WIDTH, WIDTH, HEIGHT]}
     table = generic_table(chassis, {}, "sparkmax", motor="NEO", steer_motor="NEO", gearing=6.12)
     table |= {"sensors": {"ideal": True}} | job.tables(skill)

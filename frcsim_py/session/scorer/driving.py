@@ -118,7 +118,7 @@ class Driver:
         destination: Destination,
         others: Sequence[Circle],
     ) -> None:
-        """One frame. Its centre stays out of the circles."""
+        """Drive for one frame, keeping the robot's centre out of the circles in `others`."""
         here, turn = pose[:2], 0.0
         wanted = self._along_route(here, destination)
         if destination.heading is not None:

@@ -37,11 +37,9 @@ AIM_TIME = 0.6  # s for which it believes in one wrong aim
 class Launching(Job):
     def __init__(self, game: Game, routes: Routes, kind: str) -> None:
         super().__init__(game, routes)
-        self.kind, self.kinds, self.radius = (
-            kind,
-            {kind},
-            game.pieces.radius(game.pieces.names.index(kind)),
-        )
+        self.kind = kind
+        self.kinds = {kind}
+        self.radius = game.pieces.radius(game.pieces.names.index(kind))
         self.muzzle = HEIGHT + self.radius + 0.02
         room = int(HOPPER_VOLUME / (2 * self.radius) ** 3)
         limits = [
@@ -57,7 +55,7 @@ class Launching(Job):
         self.ranges = {"blue": tried[self.angle], "red": self._ranges("red", self.angle)}
 
     def _allowed_cells(self, alliance: str) -> Mask:
-        """Those that are level and roomy, and from which a shot is no foul."""
+        """The cells that are level and roomy, and from which a shot is no foul."""
         routes, areas = self.routes, self.game.field.areas[alliance]
         allowed = routes.is_clear & ~routes.is_ramp & (routes.clearance > 0.75 * WIDTH)
         for foul in self.game.field.file.foul.values():
@@ -69,7 +67,7 @@ class Launching(Job):
         return np.array(allowed)
 
     def _ranges(self, alliance: str, angle: float) -> list[tuple[Range, int]]:
-        """Each goal's that has any place to shoot from, with its points."""
+        """The range and the points of each goal that has any place to shoot from."""
         game, found = self.game, []
         goals = [each for each in game.goals if each.alliance == alliance]
         goals = [each for each in goals if each.takes(self.kind) and _is_launched_at(each)]
@@ -182,10 +180,8 @@ class Shooter(Tool):
         motors, skill, (x, y, _) = self.motors, self.skill, self._range.aim
         if time >= self._aim_until:
             self._speed_error = self.chance.gauss(0, skill.speed_error)
-            self._aim_until, self._aim_error = (
-                time + AIM_TIME,
-                self.chance.gauss(0, skill.aim_error),
-            )
+            self._aim_until = time + AIM_TIME
+            self._aim_error = self.chance.gauss(0, skill.aim_error)
         away = math.dist(pose[:2], destination.place)
         place = pose[:2] if away < THERE else destination.place
         heading = math.atan2(y - place[1], x - place[0]) + self._aim_error

@@ -108,18 +108,13 @@ class ScorerLink(Link):
         if room > 0:
             seconds = THINKING_TIME * (not self.is_scoring)
             to_collect = self.collector.choose(time, seconds, pose, ways, held, room)
-        was_scoring, self.is_scoring = (
-            self.is_scoring,
-            to_score is not None
-            and self._wants_to_score(
-                held,
-                to_collect is not None,
-                len(ways.route_to(to_score.cell))
-                * self.routes.cell
-                / AVERAGE_SPEED
-                / self.skill.speed,
-            ),
-        )
+        was_scoring = self.is_scoring
+        if to_score is None:
+            self.is_scoring = False
+        else:
+            distance = len(ways.route_to(to_score.cell)) * self.routes.cell
+            travel = distance / AVERAGE_SPEED / self.skill.speed
+            self.is_scoring = self._wants_to_score(held, to_collect is not None, travel)
         if self.is_scoring != was_scoring:
             self.collector.trying_for = 0.0
             self.waits_until = time + self.skill.hesitation

@@ -46,7 +46,7 @@ class Spot(NamedTuple):
 
 
 def _points_in(goal: AllianceGoal) -> Iterator[Vector]:
-    """Over a zone's floor, with room for a piece at each."""
+    """Points spread over a zone's floor, with room for a piece at each."""
     assert goal.settings.size is not None
     length, width, height = goal.settings.size
     counts = (min(max(int(side / goal.reach / 2), 1), MOST_ACROSS) for side in (length, width))
@@ -210,7 +210,7 @@ class Placer(Tool):
         return spot and Destination(spot.cell, spot.stand[:2], spot.stand[2])
 
     def _reach(self, height: float, ahead: float, pitch: float, roller: float) -> None:
-        """It pulls the slide in before the elevator moves far."""
+        """Move the gripper there. The slide comes in before the elevator moves far."""
         motors = self.motors
         is_level = abs(motors.position("lift") + LOWEST - height) < 0.25
         motors.move("slide", max(ahead, 0.0) * is_level)

@@ -24,7 +24,7 @@ LEAST_MARGIN = 0.01  # m
 
 
 class Range(NamedTuple):
-    """For one goal."""
+    """The places from which one goal can be shot at, and the speeds that they need."""
 
     aim: Vector
     speeds: Array  # m/s at the muzzle for each of DISTANCES, or NaN where none will do
@@ -33,7 +33,7 @@ class Range(NamedTuple):
 
 
 def _heights(air: Air, angle: float, muzzle: float) -> Array:
-    """Of each speed's arc at each distance, by the midpoint rule. The piece has no spin."""
+    """The height of each speed's arc at each distance, by the midpoint rule and with no spin."""
     velocity = MUZZLE_SPEEDS * complex(math.cos(angle), math.sin(angle))
     places = [np.full(len(velocity), 1j * muzzle)]
     for _ in range(STEPS):

@@ -21,7 +21,7 @@ FIRST_DEVICE = 8  # the drive has those before it
 
 
 class Tool(ABC):
-    """One robot's, at work."""
+    """Works one robot's launcher or gripper during a match."""
 
     capacity: int  # pieces
 

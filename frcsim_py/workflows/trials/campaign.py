@@ -11,7 +11,7 @@ from typing import Any
 
 from frcsim_py import files
 from frcsim_py.errors import InputError, suggest
-from frcsim_py.field.loading import layout_path
+from frcsim_py.field.loading import beside_field
 from frcsim_py.session import recording
 from frcsim_py.session.settings import Settings
 from frcsim_py.workflows.trials import analysis, journal, junit, loaded, project, report
@@ -76,7 +76,7 @@ class Campaign:
         sources = project.list_files(settings.project, settings.model_path, survey.field.path)
         sources |= project.files_of_others(settings.others)
         if (layout := survey.field.file.tag_layout) is not None:
-            sources["tags.json"] = layout_path(survey.field.path, layout)
+            sources["tags.json"] = beside_field(survey.field.path, layout)
         plan = self._plan(survey, sources)
         jobs = self._jobs(autos, plan, survey)
         request = {"autos": autos, "alliances": self.alliances, "count": self.count}
