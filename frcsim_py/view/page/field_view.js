@@ -8,6 +8,7 @@ import { Link } from "./link.js";
 import { makeOrbit } from "./orbit.js";
 import { ALLIANCE, dispose, mesh, outline, paint, solid } from "./shapes.js";
 import { Moment, decode } from "./timeline.js";
+import { drawOnRequest, pointerOn } from "./viewport.js";
 
 // The camera's place, in lengths of the field from its centre.
 const VIEWS = { Side: [0, -0.8, 0.65], Top: [0, -0.001, 1.1], Blue: [0.12, -0.12, 0.3], Red: [-0.12, 0.12, 0.3] };
@@ -22,7 +23,8 @@ const camera = new THREE.PerspectiveCamera(45, 1, 0.1, 150);
 camera.up.set(0, 0, 1);
 const orbit = makeOrbit(camera, canvas, { minDistance: 0.3, maxDistance: 60, zoomToCursor: true });
 const pin = marker([0, 0, -9], "#fff", 0.025);
-let [root, field, request, pressed] = [];
+const drawSoon = drawOnRequest(renderer, scene, camera);
+let [root, field, pressed] = [];
 
 // It shows through whatever is in front of it.
 function marker(place, color, radius) {
@@ -41,17 +43,6 @@ function drawGuide(guide) {
   const edges = outline(box.geometry, color, 1);
   edges.material.depthTest = false;
   return box.add(Object.assign(edges, { renderOrder: 2 }));
-}
-
-function drawSoon() {
-  request ||= requestAnimationFrame(() => {
-    request = 0;
-    renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    renderer.setSize(canvas.clientWidth, canvas.clientHeight, false);
-    camera.aspect = canvas.clientWidth / Math.max(canvas.clientHeight, 1);
-    camera.updateProjectionMatrix();
-    renderer.render(scene, camera);
-  });
 }
 
 function look(name) {
@@ -96,7 +87,7 @@ async function build(scenery) {
 
 function pick(event) {
   const ray = new THREE.Raycaster();
-  ray.setFromCamera({ x: (2 * event.offsetX) / canvas.clientWidth - 1, y: 1 - (2 * event.offsetY) / canvas.clientHeight }, camera);
+  ray.setFromCamera(pointerOn(canvas, event), camera);
   const hitsOn = (objects) => ray.intersectObjects(objects).filter(({ object }) => object.isMesh && object !== field.axes);
   const [hit] = hitsOn(field.group.children.filter(({ visible }) => visible));
   const floor = ray.ray.intersectPlane(new THREE.Plane(camera.up), new THREE.Vector3());
@@ -121,7 +112,6 @@ canvas.onkeydown = ({ key }) => key === "Enter" && field && pick({ offsetX: canv
 byId("cad").onchange = byId("solids").onchange = showChoice;
 byId("views").append(...Object.keys(VIEWS).map((name) => make("button", { onclick: () => field && look(name) }, name)));
 orbit.addEventListener("change", drawSoon);
-new ResizeObserver(drawSoon).observe(canvas);
 new Link({
   scenery: build,
   snapshot(buffer) {

@@ -5,6 +5,7 @@ import { drawGhost } from "./chassis.js";
 import { byId } from "./dom.js";
 import { ARROWS } from "./orbit.js";
 import { dispose } from "./shapes.js";
+import { pointerOn } from "./viewport.js";
 
 const FLOOR = new THREE.Plane(new THREE.Vector3(0, 0, 1));
 const NOTCH = Math.PI / 12;
@@ -56,10 +57,9 @@ export class Placing {
   }
 
   // The point of the floor under the pointer.
-  cast({ offsetX, offsetY }) {
+  cast(event) {
     const { canvas, cameras } = this.stage;
-    const spot = new THREE.Vector2((2 * offsetX) / canvas.clientWidth - 1, 1 - (2 * offsetY) / canvas.clientHeight);
-    this.caster.setFromCamera(spot, cameras.camera);
+    this.caster.setFromCamera(pointerOn(canvas, event), cameras.camera);
     return this.caster.ray.intersectPlane(FLOOR, new THREE.Vector3());
   }
 

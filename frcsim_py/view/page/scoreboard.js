@@ -1,7 +1,7 @@
 // The score, the clock, the fouls and the gauges over the picture.
 
 import { byId, make, minutes, setText } from "./dom.js";
-import { Sounds } from "./sounds.js";
+import { Sounds, periodOf } from "./sounds.js";
 
 const BROWNOUT_SHOWN = 1.5; // s
 
@@ -53,7 +53,7 @@ export class Scoreboard {
       setText(`fouls-${alliance}`, fouls ? `${fouls} foul${fouls > 1 ? "s" : ""}` : "");
     }
     const { mode, held, voltage, brownouts } = status.robots[own];
-    const period = status.clock === null ? null : status.period;
+    const period = periodOf(status);
     const left = period && leftOfPeriod(scenery.periods, status);
     setText("clock", readClock(scenery, status, practice));
     const label = (period ?? mode) + (left === null ? "" : ` · ${Math.ceil(left)} s`);

@@ -16,7 +16,8 @@ const CUES = {
 };
 
 const countFouls = ({ fouls }) => (fouls ? fouls.blue + fouls.red : 0);
-const periodOf = ({ clock, period }) => (clock === null ? null : period);
+// The name of a snapshot's period, or null while the match clock is not running.
+export const periodOf = ({ clock, period }) => (clock === null ? null : period);
 
 // The cue for what happened between two snapshots, if there is one.
 function cueFor(periods, before, now) {

@@ -8,6 +8,7 @@ import { makeOrbit } from "./orbit.js";
 import { Robot } from "./robot.js";
 import { dispose } from "./shapes.js";
 import { Moment } from "./timeline.js";
+import { drawOnRequest } from "./viewport.js";
 
 const VIEWS = { Corner: [1.5, -1.9, 1.2], Side: [0, -2.7, 0.01], Front: [2.7, 0, 0.01], Top: [0, -0.01, 2.7] };
 const TALL = 1.1; // m: a robot that is higher is seen from further off
@@ -33,11 +34,11 @@ export class Workbench {
     axes.push(drawBadge("x", "#b3323a").translateX(1).translateZ(0.1), drawBadge("y", "#17783f").translateY(1).translateZ(0.1));
     this.scene.add(sun, new THREE.AmbientLight("#eef3ff", 1.3), grid, ...axes);
     this.camera.up.set(0, 0, 1);
+    this.drawSoon = drawOnRequest(this.renderer, this.scene, this.camera, (width, height) => this.placeLabels(width, height));
     this.orbit = makeOrbit(this.camera, canvas, { minDistance: 0.3, maxDistance: 12 });
     this.orbit.addEventListener("change", () => this.drawSoon());
     byId("views").append(...Object.keys(VIEWS).map((name) => make("button", { onclick: () => this.look(name) }, name)));
     byId("cad").onchange = () => this.show(...this.shown);
-    new ResizeObserver(() => this.drawSoon()).observe(canvas);
     this.look("Corner");
   }
 
@@ -94,20 +95,6 @@ export class Workbench {
     input.oninput = () => this.posed.set(name, input.valueAsNumber) && move();
     move();
     return make("label", {}, make("span", {}, name), input, reading);
-  }
-
-  // Only when something changes: the simulator shares this computer.
-  drawSoon() {
-    this.request ||= requestAnimationFrame(() => {
-      this.request = 0;
-      const { clientWidth: width, clientHeight: height } = byId("canvas");
-      this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-      this.renderer.setSize(width, height, false);
-      this.camera.aspect = width / Math.max(height, 1);
-      this.camera.updateProjectionMatrix();
-      this.renderer.render(this.scene, this.camera);
-      this.placeLabels(width, height);
-    });
   }
 
   // In a column at each side, in their parts' order, so that none hides another or the robot.
