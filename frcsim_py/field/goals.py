@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import random
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -26,7 +25,7 @@ from frcsim_py.physics.algebra import (
     subtract,
     unit_or,
 )
-from frcsim_py.world.arithmetic import matmul
+from frcsim_py.world.arithmetic import Chance, matmul
 from frcsim_py.world.checks import Array
 from frcsim_py.world.geometry import from_euler
 
@@ -43,7 +42,7 @@ class AllianceGoal:
     """One alliance's copy of a goal in the field file, and the pieces that have scored in it."""
 
     def __init__(
-        self, number: int, settings: Goal, side: Side, pieces: Pieces, chance: random.Random
+        self, number: int, settings: Goal, side: Side, pieces: Pieces, chance: Chance
     ) -> None:
         self.settings, self.alliance, self.pieces = settings, side.alliance, pieces
         self.middle = side.point(settings.position)  # a peg's tip

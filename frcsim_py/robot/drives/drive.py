@@ -88,7 +88,8 @@ class Drive(Section):
         travel = assembly.mass * -float(assembly.world.gravity[2]) / self.wheel_stiffness
         ordered = sorted(lifts)
         counts = range(1, len(lifts) + 1)
-        return self.radius - min((travel + total(ordered[:count])) / count for count in counts)
+        sag: float = min((travel + total(ordered[:count])) / count for count in counts)
+        return self.radius - sag
 
     def add_wheel(
         self,

@@ -9,7 +9,8 @@ import re
 from dataclasses import dataclass
 from statistics import median
 
-from frcsim_py.robot.presets import INCH, MODULE_PRESETS, ModulePreset
+from frcsim_py.notation.usual import INCH
+from frcsim_py.robot.presets import MODULE_PRESETS, ModulePreset
 from frcsim_py.workflows.discovery.layout import Layout, Sensor
 from frcsim_py.workflows.discovery.probe import PULSES_PER_REV
 from frcsim_py.workflows.discovery.tool_files import ToolFile

@@ -6,7 +6,7 @@ import textwrap
 from typing import Any
 
 from frcsim_py.notation.toml_text import Entry, TomlText, comment_line, header
-from frcsim_py.robot.presets import INCH
+from frcsim_py.notation.usual import INCH
 from frcsim_py.workflows.discovery.dimensions import Value
 
 SOURCE_COLUMN = 33

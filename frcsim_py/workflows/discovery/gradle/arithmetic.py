@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from frcsim_py.robot.presets import INCH
+from frcsim_py.notation.usual import INCH
 from frcsim_py.workflows.discovery.gradle.syntax import name_of, parts_of, text_of
 
 # The names of each unit: in Java, as a C++ literal, and as a C++ type in 2026 and in 2027.
