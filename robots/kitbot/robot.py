@@ -28,7 +28,7 @@ class KitBot(wpilib.TimedRobot):
         self.left, self.right = spark(1, inverted=True), spark(3)
         self.followers = [spark(2, leader=self.left), spark(4, leader=self.right)]
         self.drive = wpilib.drive.DifferentialDrive(self.left, self.right)
-        self.launcher, self.feeder = spark(5), spark(6)
+        self.intake_launcher, self.feeder = spark(5), spark(6)
         self.driver, self.operator = wpilib.XboxController(0), wpilib.XboxController(1)
         self.shooting_time = wpilib.Timer()
 
@@ -38,7 +38,7 @@ class KitBot(wpilib.TimedRobot):
         elif not self.shooting_time.hasElapsed(SPIN_UP_SECONDS):
             volts = SPIN_UP
         self.feeder.setVoltage(volts[0])
-        self.launcher.setVoltage(volts[1])
+        self.intake_launcher.setVoltage(volts[1])
 
     def disabledPeriodic(self) -> None:
         self.run_rollers(IDLE)
