@@ -68,6 +68,7 @@ CURABLE = {
     "long": ({"mechanism[3].radius": 0.075}, {}, "shots.long", r"went \d\.\d m long"),
     "weak": ({"mechanism[3].gearing": 2}, {}, "shots.short", "peaked .* below"),
     "flat": ({"launcher.angle": "15 deg"}, {}, "shots.short", 'angle = "6'),
+    "steep": ({"launcher.angle": "79 deg", "mechanism[3].radius": 0.06}, {}, "shots.short", r"needed 1\.\d+ times"),
     "behind": ({"launcher.yaw": "180 deg"}, {}, "shots.wide", "away from the goal, 180° off"),
     "wide": (ON_TURRET, {"aim": 25}, "shots.wide", r"1\.\d m to the left"),
     "mirrored turret": (ON_TURRET, TURNED | {"start": (2, 4.0345, 0.26), "aim": 15}, "shots.wide", "inverted = true"),

@@ -56,19 +56,33 @@ def _fly(shot: Shot, correction: Correction) -> Descent:
     return descend(shot.air, launch.position, velocity, spin, shot.target.middle)
 
 
+def _least_factor(shot: Shot, turn: float, rise: float) -> float:
+    """The least factor on the speed with which the shot is not short."""
+    assert shot.target is not None
+    distance = math.dist(shot.launch.position[:2], shot.target.middle[:2])
+
+    def is_short(factor: float) -> bool:
+        descent = _fly(shot, Correction(factor, turn, rise))
+        return descent.below > 0 or descent.reach < distance
+
+    # Backspin curls a steep, fast shot back over the robot, so more speed may not go further.
+    # The search therefore works up from the speed that the shot had.
+    low, high = 1 / MOST_FACTOR, 1.1
+    while high < MOST_FACTOR and is_short(high):
+        low, high = high, min(high * min(high, 1.5), MOST_FACTOR)
+    while high / low > 1.002:
+        middle = math.sqrt(low * high)
+        low, high = (middle, high) if is_short(middle) else (low, middle)
+    return high
+
+
 def _solve(shot: Shot, rise: float, least_slope: float) -> Correction | None:
-    """Bisect for the speed. The robot's own motion bends the aim, so that is found in rounds."""
+    """The robot's own motion bends the aim, so the turn and the speed are found in rounds."""
     assert shot.target is not None and shot.descent is not None
-    start, goal = shot.launch.position, shot.target.middle
-    distance, turn = math.dist(start[:2], goal[:2]), shot.descent.turn
+    start, goal, turn = shot.launch.position, shot.target.middle, shot.descent.turn
     for _ in range(4):
-        low, high = 1 / MOST_FACTOR, MOST_FACTOR
-        while high / low > 1.002:
-            middle = math.sqrt(low * high)
-            descent = _fly(shot, Correction(middle, turn, rise))
-            is_short = descent.below > 0 or descent.reach < distance
-            low, high = (middle, high) if is_short else (low, middle)
-        descent = _fly(shot, correction := Correction(high, wrap_angle(turn), rise))
+        correction = Correction(_least_factor(shot, turn, rise), wrap_angle(turn), rise)
+        descent = _fly(shot, correction)
         if descent.miss < shot.target.radius / 4:
             return correction if descent.slope >= least_slope or goal[2] < start[2] else None
         if abs(descent.turn) < 0.005:
