@@ -80,7 +80,7 @@ public class Tank extends TimedRobot {
   }
 }
 
-/** Its routine spins the launcher up for a second, and then shoots its preloads from where it stands. */
+/** Its routine spins the launcher up for 3 s, and then shoots its preloads from where it stands. */
 public class KitBot extends Tank {
   final PWMMotorController m_launcher = new PWMMotorController(6);
   final PWMMotorController m_feeder = new PWMMotorController(7);
@@ -92,8 +92,8 @@ public class KitBot extends Tank {
 
   public void autonomousPeriodic() {
     loops++;
-    m_launcher.set(loops < 350 ? 0.85 : 0);
-    m_feeder.set(50 < loops && loops < 350 ? 0.75 : 0);
+    m_launcher.set(loops < 350 ? 9.5 / RobotController.getBatteryVoltage() : 0);
+    m_feeder.set(150 < loops && loops < 350 ? 0.75 : 0);
   }
 }
 
