@@ -63,6 +63,9 @@ class Shape(Section):
                 raise Problem("key.missing", cause, "Add it.", key)
             if key not in known and getattr(self, key) is not None:
                 raise Problem("value.conflict", cause, "Remove it.", key)
+        if self.points == ():
+            cure = "Give at least four points that aren't in one plane."
+            raise Problem("shape.flat", "They hold no volume.", cure, "points")
         radius = self.radius or 0.0
         if self.inner_radius and self.inner_radius > radius - shapes.LEAST_WALL:
             cause = f"It leaves no wall inside the radius of {radius:g} m."

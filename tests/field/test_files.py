@@ -117,3 +117,9 @@ def test_a_mode_carries_on_after_a_pause(tmp_path):
         arena.game.set_mode(mode)
         arena.run(seconds)
     assert (arena.game.period.name, arena.game.time_left()) == ("b", 0.5)
+
+
+def test_a_hull_with_no_points_is_refused_at_its_key(tmp_path):
+    text = 'format = 1\n[piece.rock]\nmass = 1\nshape = { type = "hull", points = [] }\n'
+    with pytest.raises(InputError, match=r"shape\.flat.*piece\.rock\.shape\.points"):
+        arena_from(tmp_path, text)
