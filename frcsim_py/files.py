@@ -35,6 +35,8 @@ SYNTAX_CURES = {
     r"[=\[,]\s*-?\.\d": "Put a zero before the point, as in 0.5.",
     "": 'Quote any word, and any value with a unit, as in "6 in". Write decimals with a point.',
 }
+# In "cad\robot.glb", TOML takes the backslash and the r for a carriage return.
+SEPARATORS = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
 # What word processors and web pages put in place of plain quotes, spaces and minus signs.
 TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "\u00a0": " ", "\u2212": "-", "\u200b": None})
 logging.getLogger("bs4.dammit").disabled = True  # it would warn of every empty file
@@ -130,6 +132,11 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         "characters or a whole number of over 64 bits."
     )
     raise InputError("file.too-large", str(path), cause, "Check that it is the right file.")
+
+
+def typed_path(text: str) -> str:
+    """A path from a TOML file, with forward slashes even if it was typed with Windows's."""
+    return text.translate(SEPARATORS).strip()
 
 
 def real_path(path: Path) -> Path:

@@ -56,7 +56,7 @@ def _check_fouls(path: Path, own: dict[str, Any], field: FieldFile) -> None:
 
 def beside_field(field: Path, name: str) -> Path:
     """The path of a file that a field file names, with either kind of slash."""
-    return field.parent / name.replace("\\", "/")
+    return field.parent / files.typed_path(name)
 
 
 def load_field(path: Path) -> FieldFile:

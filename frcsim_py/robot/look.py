@@ -6,15 +6,14 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from frcsim_py import files
 from frcsim_py.errors import suggest
 from frcsim_py.notation import units
 from frcsim_py.notation.section import Problem, Section, spelt_as
 from frcsim_py.physics.algebra import ZERO
 
 MOST_CONTROLS, MOST_COMPONENTS = 300, 64
-# In "cad\robot.glb", TOML takes the backslash and the r for a carriage return.
-SEPARATORS = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
-RelativePath = Annotated[str, AfterValidator(lambda text: text.translate(SEPARATORS).strip())]
+RelativePath = Annotated[str, AfterValidator(files.typed_path)]
 
 
 class Look(Section):

@@ -38,7 +38,7 @@ def _in_model(model: Path) -> str | None:
         return None
     if not isinstance(name := _value_of("field", code), str):
         return None
-    name, built_in = name.strip().replace("\\", "/"), sorted(p.stem for p in SEASONS.glob("*.toml"))
+    name, built_in = files.typed_path(name), sorted(p.stem for p in SEASONS.glob("*.toml"))
     if Path(name).suffix:
         return str(model.parent / name)
     if name.lower() not in built_in:

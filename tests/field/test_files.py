@@ -5,6 +5,8 @@ import pytest
 from frcsim_py import InputError
 from frcsim_py.field.loading import BUILT_IN
 from frcsim_py.physics.collision.support import to_world
+from frcsim_py.session.default_field import default_field
+from made_up_field import LENGTH, WIDTH, write_tags
 from matches import Arena, duty
 from support import TANK
 
@@ -123,3 +125,12 @@ def test_a_hull_with_no_points_is_refused_at_its_key(tmp_path):
     text = 'format = 1\n[piece.rock]\nmass = 1\nshape = { type = "hull", points = [] }\n'
     with pytest.raises(InputError, match=r"shape\.flat.*piece\.rock\.shape\.points"):
         arena_from(tmp_path, text)
+
+
+def test_a_path_may_have_a_backslash_that_toml_takes_for_an_escape(tmp_path):
+    (folder := tmp_path / "games" / "deploy").mkdir(parents=True)
+    write_tags(folder / "tags.json")
+    (tmp_path / "frcsim.toml").write_text('[code]\nfield = "games\\next.toml"\n')
+    text = f'format = 1\nsize = [{LENGTH}, {WIDTH}]\ntag_layout = "deploy\\tags.json"\n'
+    (tmp_path / "games" / "next.toml").write_text(text)
+    assert len(list(Arena(default_field(tmp_path)).game.field.tags())) == 4
