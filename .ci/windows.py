@@ -21,9 +21,7 @@ PACKAGES = ("wine64", "libwine", "libunwind8", "liblzma5", "libz-mingw-w64", "pa
 FROM_MICROSOFT = "ucrtbase,vcruntime140,vcruntime140_1,msvcp140,msvcp140_atomic_wait"
 # These would download something, or open a window.
 LEFT_OUT = "mscoree,mshtml,winedbg.exe,winemenubuilder.exe,winebrowser.exe"
-LEFT_OUT += (
-    ",mountmgr.sys,winebus.sys,wineusb.sys"  # Without these drivers it starts twice as fast.
-)
+LEFT_OUT += ",mountmgr.sys,winebus.sys,wineusb.sys"  # Without these it starts twice as fast.
 STUDENTS_PYTHON = "Zoë's Python"  # a virtual environment on drive C
 VENV = PREFIX / "drive_c" / STUDENTS_PYTHON
 

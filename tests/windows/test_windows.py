@@ -116,7 +116,7 @@ def test_the_tutorial_works_as_typed_in_cmd(folder):
         file.write(tutorial.first_test())
     assert "4 passed" in typed(folder, tests)
 
-    with in_console(folder, *trials.split(), "--workers", "1") as console:
+    with in_console(folder, *trials.split(), "--workers", "2") as console:
         console.wait_for(
             lambda: any(
                 b'"path"' in path.read_bytes()
@@ -126,6 +126,11 @@ def test_the_tutorial_works_as_typed_in_cmd(folder):
         assert console.end("ctrl-c") == 130 and "carries on" in console.printed("err")
     printed = typed(folder, f"{trials} 2>&1")
     assert "done already" in printed and "reliable, 6 of 6 passed" in printed
+    # Each was varied, on Windows, in its start, mass, grip, battery, noise and pieces.
+    recordings = list(folder.glob(".frcsim/trials/**/*.frcsim"))
+    assert len(recordings) >= 6 and all(
+        Recording(path).replay()["reproduced"] for path in recordings
+    )
 
 
 MATCHES = {
