@@ -69,7 +69,9 @@ class Playback:
 
     def _reset_for(self, run: Run, offset: float) -> None:
         for table, length, content in self._as_built:
-            table.length, table.data.data.cast("B")[: len(content)] = length, content
+            table.length = length
+            if content:  # The balls' tables are empty here, and can't be written to as bytes.
+                table.data.data.cast("B")[: len(content)] = content
         self.scene.steps_taken = 0
         for column, index in enumerate(self.joints):
             joint = self.scene.joints[index]
