@@ -36,7 +36,9 @@ SYNTAX_CURES = {
     "": 'Quote any word, and any value with a unit, as in "6 in". Write decimals with a point.',
 }
 # In "cad\robot.glb", TOML takes the backslash and the r for a carriage return.
-SEPARATORS = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
+SEPARATORS = str.maketrans(
+    {"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t", "\0": "/u0000"}
+)
 # What word processors and web pages put in place of plain quotes, spaces and minus signs.
 TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "\u00a0": " ", "\u2212": "-", "\u200b": None})
 logging.getLogger("bs4.dammit").disabled = True  # it would warn of every empty file

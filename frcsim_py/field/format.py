@@ -105,7 +105,7 @@ class Pile(Repeated):
     position: units.Place
     """The middle of the grid, at the height of the pieces' centres."""
     count: tuple[Count, Count] = (1, 1)
-    """The number of pieces along x and along y."""
+    """The number of pieces along the field's x and y, in every copy of the pile too."""
     pitch: Annotated[units.Span, Usual(0, 5, "m")] = 0.5
     """The distance between the centres of neighbouring pieces."""
     rotation: units.Rotation = ZERO

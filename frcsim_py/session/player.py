@@ -77,8 +77,9 @@ class Player(Exchange):
         found += self.robot.warnings()
         found += self.program.warnings([name for name in in_model if name not in in_code])
         if count := self._battery.brownouts:
+            times = f"{count} times" if count > 1 else "once"
             found.append(
                 f"[battery.brownout] The battery fell to {self._battery.lowest_voltage:.1f} V, and "
-                f"the outputs cut out {count} times. Limit the current, or ramp the motors."
+                f"the outputs cut out {times}. Limit the current, or ramp the motors."
             )
         return found

@@ -134,3 +134,11 @@ def test_a_path_may_have_a_backslash_that_toml_takes_for_an_escape(tmp_path):
     text = f'format = 1\nsize = [{LENGTH}, {WIDTH}]\ntag_layout = "deploy\\tags.json"\n'
     (tmp_path / "games" / "next.toml").write_text(text)
     assert len(list(Arena(default_field(tmp_path)).game.field.tags())) == 4
+
+
+def test_a_path_with_a_null_character_is_a_missing_file(tmp_path):
+    (path := tmp_path / "field.toml").write_text(
+        'format = 1\nsize = [16, 8]\ntag_layout = "a\\u0000b"\n'
+    )
+    with pytest.raises(InputError, match=r"file\.missing"):
+        Arena(path)

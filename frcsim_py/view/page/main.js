@@ -125,7 +125,7 @@ setInterval(sendSticks, STICK_PERIOD);
 setInterval(() => {
   emptyLooks = practice?.phase === "running" ? emptyLooks + 1 : 0;
   station.setStalled(emptyLooks > STALLED_LOOKS);
-  if (station.seat) showActions(stage.scenery.robots[link.seat].look.controls, [...controls.devices.values()], station.seat.layouts);
+  if (station.seat) showActions(stage.scenery.robots[link.seat].look.controls, [...controls.devices.values()], station.seat);
 }, LOOK_PERIOD);
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden || !station.seat || station.seat.real_station !== null) return;

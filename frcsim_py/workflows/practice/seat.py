@@ -131,6 +131,7 @@ class Seat:
             "real_station": None if self.real is None else self.is_live,
             "rumble": self.rumble,
             "layouts": self.player.station.season.STICK_LAYOUTS,
+            "first_button": self.player.station.season.FIRST_BUTTON,
             "test_mode": self.player.station.season.TEST_MODE,
             "choosers": self.choosers.describe(),
             "may_choose": not self._is_in_autonomous,

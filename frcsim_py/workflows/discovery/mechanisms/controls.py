@@ -135,7 +135,7 @@ def _effect(part: Part, attempt: Attempt) -> Iterator[str]:
 
 
 def describe(machine: Machine, attempts: list[Attempt]) -> dict[str, str]:
-    """What each control does, in words."""
+    """What each control does, in words. Buttons get the numbers that the code has for them."""
     described = {}
     for attempt in attempts:
         if attempt.kind == "control" and attempt.frames:
@@ -148,5 +148,7 @@ def describe(machine: Machine, attempts: list[Attempt]) -> dict[str, str]:
                 and name.removesuffix("Command") not in LIBRARY_COMMANDS
             ]
             if text := ": ".join(filter(None, [*named[:1], effects])):
-                described[attempt.name] = text[:200]
+                port, control = attempt.name.split(":")
+                number = int(control) - 1 + machine.first_button if control.isdigit() else control
+                described[f"{port}:{number}"] = text[:200]
     return dict(sorted(described.items(), key=lambda item: item[0][0]))

@@ -135,6 +135,7 @@ class Machine:
     inverts_hopper_sensors: bool = False
     hopper_gauges: list[str] = field(default_factory=list)
     controls: dict[str, str] = field(default_factory=dict)  # what each button does
+    first_button: int = 1  # the number that the code gives a controller's first button
     proof: str = ""  # what playing the model showed
     is_proven: bool = False
 

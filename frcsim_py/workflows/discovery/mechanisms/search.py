@@ -82,6 +82,7 @@ class Search(abc.ABC):
             try:
                 with self.starter.open(machine) as rehearsal:
                     self.settings = rehearsal.boot_settings
+                    machine.first_button = rehearsal.player.station.season.FIRST_BUTTON
                     self.routines = routines.list_routines(rehearsal)
                     try:
                         controls.try_everything(rehearsal, self.attempts, sweeper, called)
