@@ -38,7 +38,7 @@ _leaving = threading.Lock()
 
 
 def say(text: str) -> None:
-    with contextlib.suppress(OSError, ValueError):  # nobody may be listening any more
+    with contextlib.suppress(Exception):  # nobody may be listening any more
         print(text, file=sys.__stderr__, flush=True)
 
 
@@ -47,7 +47,11 @@ def leave(status: int, message: str = "") -> NoReturn:
     for action in first_of_all:
         action()
     _leaving.acquire()  # the first caller's status stands
-    for action in (sys.stdout.flush, lambda: say(message) if message else None, *cleanups):
+    with contextlib.suppress(Exception):  # The team's code may have put anything in its place.
+        sys.stdout.flush()
+    if message:
+        say(message)
+    for action in cleanups:
         with contextlib.suppress(Exception):
             action()
     os._exit(status)

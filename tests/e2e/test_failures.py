@@ -14,6 +14,10 @@ from support import FRCSIM, ROBOTS, frcsim, wait_for, write_project
 CRASHES = {
     "periodic": "def autonomousPeriodic(self):\n    1 / 0",
     "start-up": "def robotInit(self):\n    1 / 0",
+    "stdout-without-flush": """def autonomousInit(self):
+    import sys, types
+    sys.stdout = types.SimpleNamespace(write=len)
+    1 / 0""",
     "import": "import wpilib\n1 / 0\nclass Robot(wpilib.TimedRobot): pass",
     "notifier": """def autonomousInit(self):
     self.notifier = wpilib.Notifier(lambda: 1 / 0)
