@@ -10,7 +10,11 @@ from frcsim_bridge.adapters.base import registry
 from frcsim_bridge.adapters.simulated.hardware import Hardware
 from frcsim_bridge.clock.main_loop import progress
 from frcsim_bridge.clock.scheduler import scheduler
-from frcsim_bridge.connection import BOOT_SECONDS, Connection, stuck_report
+from frcsim_bridge.clock.stalls import (
+    BOOT_SECONDS,
+    STILL_BOOTING,
+)
+from frcsim_bridge.connection import Connection, stuck_report
 from frcsim_bridge.driver_station import DriverStation
 from frcsim_bridge.events import RobotEvents
 from frcsim_bridge.program import load_robot_class
@@ -63,8 +67,7 @@ class Agent:
         if is_busy != self._was_busy:
             self.events["busy"] = self._was_busy = is_busy
         if not progress.has_booted and scheduler.now > BOOT_SECONDS * 1e6:
-            waited = f"has not finished starting after {BOOT_SECONDS:.0f} s of simulated time"
-            exits.leave(exits.ROBOT_FAILED, stuck_report(waited))
+            exits.leave(exits.ROBOT_FAILED, stuck_report(STILL_BOOTING))
         if self._survey_until or not self.connection.booted:
             self.hardware.changed = True
             if progress.loops >= self._survey_until:

@@ -10,13 +10,16 @@ from typing import Any, Protocol
 from frcsim_bridge import exits, team_code, wire
 from frcsim_bridge.clock import bare_loops, callers
 from frcsim_bridge.clock.scheduler import scheduler
+from frcsim_bridge.clock.stalls import (
+    BOOT_SECONDS,
+    STUCK_SECONDS,
+    stuck_error,
+)
 from frcsim_bridge.seasons import VERSION
 from frcsim_bridge.stream import Stream
 
 GUARD_SECONDS = 0.2  # between the guard's checks
-STUCK_SECONDS = 6.0  # of wall time, for one frame
 SLOW_BOOT_SECONDS = 8.0  # show where the code is, but let it carry on
-BOOT_SECONDS = 60.0
 
 
 class Client(Protocol):
@@ -116,7 +119,4 @@ def _stacks() -> str:
 
 
 def stuck_report(what: str) -> str:
-    return (
-        f"{_stacks()}\nerror: [robot.stuck] The robot code {what}. "
-        "Look above for a loop that never ends, or a wait for something that never comes."
-    )
+    return f"{_stacks()}\n{stuck_error(what)}"

@@ -10,11 +10,11 @@ import sys
 NAMES = r"""
 import re, pathlib, phoenix6
 from frcsim_bridge.adapters.phoenix6 import native
-from frcsim_bridge.java import hooks, main_loop, odometry, phoenix6 as java, wpilib2026
+from frcsim_bridge.java import alarms, hooks, odometry, phoenix6 as java, wpilib2026
 from frcsim_bridge.java.expressions import encode
 from frcsim_bridge.java.phoenix6 import swerve
 
-java.install(odometry.JavaOdometry(wpilib2026.Wpilib2026()), None, main_loop.Alarms())
+java.install(odometry.JavaOdometry(wpilib2026.Wpilib2026()), None, alarms.Alarms())
 folder = pathlib.Path(phoenix6.__file__).parent / "lib"
 text = b"".join(path.read_bytes() for path in folder.glob("libCTRE_Phoenix*_Sim.so")).decode("latin-1")
 exported = {

@@ -1,29 +1,18 @@
 """The HAL's alarms, on which loops that are written in Python wait, such as MagicBot's."""
 
-import itertools
 import time
 
 from frcsim_bridge import patching
+from frcsim_bridge.clock.alarm_table import AlarmTable
 from frcsim_bridge.clock.main_loop import progress
 from frcsim_bridge.clock.scheduler import NEVER, Task, scheduler
 from frcsim_bridge.seasons import timing
 
-FIRST_HANDLE = 0x7F000000  # A handle's top byte is its kind, and WPILib has no kind 0x7F.
 
-
-class Alarms:
+class Alarms(AlarmTable):
     def __init__(self) -> None:
-        self._handles = itertools.count(FIRST_HANDLE)
-        self._alarms: dict[int, tuple[int, int]] = {}  # by handle: when it is due, and its period
+        super().__init__()
         self._waiters: dict[int, Task] = {}
-
-    def __contains__(self, handle: int) -> bool:
-        return handle in self._alarms
-
-    def create(self) -> int:
-        handle = next(self._handles)
-        self._alarms[handle] = (NEVER, 0)
-        return handle
 
     def set(self, handle: int, due: int = NEVER, period: int = 0) -> None:
         if handle in self._alarms:
@@ -49,10 +38,8 @@ class Alarms:
                 else:
                     scheduler.wait(task, self._alarms[handle][0])
                 self._waiters.pop(handle, None)
-            due, period = self._alarms.get(handle, (NEVER, 0))
-            if due <= scheduler.now:
-                periods = period and 1 + (scheduler.now - due) // period
-                self._alarms[handle] = (due + periods * period if period else NEVER, period)
+            if handle in self._alarms and self._alarms[handle][0] <= scheduler.now:
+                self._set_next(handle, scheduler.now)
                 return True
         return False
 

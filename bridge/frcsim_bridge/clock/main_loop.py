@@ -14,10 +14,12 @@ from typing import Any
 from frcsim_bridge import patching, team_code
 from frcsim_bridge.clock import threads
 from frcsim_bridge.clock.scheduler import NEVER, microseconds, scheduler
+from frcsim_bridge.clock.stalls import (
+    BLOCKED,
+    LONGEST_AWAIT,
+    blocked_warning,
+)
 from frcsim_bridge.seasons import hal_simulation, season, timing, view, wpilib
-
-BLOCKED = 1_000_000  # µs inside one loop, after which there is a warning until the loop goes on
-LONGEST_AWAIT = 5_000_000  # µs inside one loop, after which the simulator stops waiting for it
 
 
 class Progress:
@@ -69,11 +71,7 @@ class Progress:
         """Call this on the main thread."""
         if self._began is None or self._time_in_loop() <= BLOCKED:
             return []
-        return [
-            f"[robot.blocked] {team_code.current_line() or 'robot.py'}: The main loop has been "
-            f"waiting here for over {BLOCKED / 1e6:g} s, and no periodic method runs meanwhile. "
-            "Check once in each loop instead of waiting."
-        ]
+        return [blocked_warning(team_code.current_line() or "robot.py")]
 
 
 progress = Progress()

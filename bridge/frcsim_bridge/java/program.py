@@ -12,13 +12,14 @@ from frcsim_bridge.adapters.base import registry
 from frcsim_bridge.connection import StreamClient, checked
 from frcsim_bridge.events import RobotEvents
 from frcsim_bridge.java import cameras, classes, hooks, stacks
+from frcsim_bridge.java.alarms import Alarms
 from frcsim_bridge.java.classes import named, wpilib
 from frcsim_bridge.java.devices import Devices
 from frcsim_bridge.java.expressions import ITEM, ORIGINAL, Held, argument, each
 from frcsim_bridge.java.first_path import JavaFirstPath
 from frcsim_bridge.java.inspection import JavaInspector, JavaRehearser
 from frcsim_bridge.java.jvm import JavaError, jvm
-from frcsim_bridge.java.main_loop import Alarms, Progress
+from frcsim_bridge.java.main_loop import Progress
 from frcsim_bridge.java.odometry import JavaOdometry
 from frcsim_bridge.java.real_robot import pretend_to_be_real
 from frcsim_bridge.java.rev import Sparks

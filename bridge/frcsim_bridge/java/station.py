@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from frcsim_bridge.clock.scheduler import NEVER
 from frcsim_bridge.driver_station import FULL_RUMBLE, PACKET_EVENTS, UNKNOWN_STATION
 from frcsim_bridge.events import JoystickState, RobotEvents
 from frcsim_bridge.java import hooks
@@ -9,7 +10,7 @@ from frcsim_bridge.java.classes import named, wpilib
 from frcsim_bridge.java.expressions import argument
 from frcsim_bridge.java.jvm import jvm
 from frcsim_bridge.java.tables import JavaOpModes
-from frcsim_bridge.java.turns import NEVER, turns
+from frcsim_bridge.java.turns import turns
 from frcsim_bridge.java.wpilib2026 import Wpilib2026
 from frcsim_bridge.wire import JOYSTICK_PORTS, Mode, Readings
 

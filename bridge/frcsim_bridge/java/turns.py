@@ -9,17 +9,21 @@ from typing import Any, NoReturn
 import psutil
 
 from frcsim_bridge import exits
+from frcsim_bridge.clock.scheduler import NEVER
+from frcsim_bridge.clock.stalls import (
+    BOOT_SECONDS,
+    STUCK_SECONDS,
+    stuck_error,
+)
 from frcsim_bridge.java import classes, hooks, stacks
 from frcsim_bridge.java.expressions import PROGRAM, argument, as_usual
 from frcsim_bridge.java.jvm import Thread, jvm
 from frcsim_bridge.wire import LONGEST_FRAME
 
-NEVER = 2**62
 # These are in seconds of real time.
 LOOK_SECONDS = 0.005  # between looks at a thread that has yet to wait
 BLOCKED_SECONDS = 0.05  # for which the main thread must be blocked, before time passes without it
-STUCK_SECONDS, BOOT_SECONDS = 6.0, 60.0  # see `_Turn.length`
-LONGEST_TURN = 5.0  # of the same, after which the run stops waiting for any other thread
+LONGEST_TURN = 5.0  # by `_Turn.length`, after which the run stops waiting for any other thread
 SLOWEST = 5  # the most by which a busy computer is taken to stretch a turn
 # The native methods in which a thread waits for something outside the program.
 WAITS_OUTSIDE = re.compile("(?i)wait|accept|receive|recv|poll|grab|read0")
@@ -27,7 +31,7 @@ MOST_THREADS = 64  # connections, beyond which those of threads that have ended 
 
 
 class _Turn:
-    """A JVM loads and compiles as it goes, so on a busy computer an honest turn can be long."""
+    """A JVM loads and compiles as it goes, so on a busy computer an ordinary turn can be long."""
 
     def __init__(self) -> None:
         self.began = self.ran_at = time.perf_counter()
@@ -84,9 +88,7 @@ class Turns:
     def fail_as_stuck(self, what: str) -> NoReturn:
         calls = stacks.without_ours(stacks.whole_stack(jvm.threads[0].id))
         stack = "".join(f"\tat {call}\n" for call in calls)
-        cure = "Look above for a loop that never ends, or a wait for something that never comes."
-        message = f"error: [robot.stuck] The robot code {what}. {cure}"
-        exits.leave(exits.ROBOT_FAILED, f'Thread "main":\n{stack}{message}')
+        exits.leave(exits.ROBOT_FAILED, f'Thread "main":\n{stack}{stuck_error(what)}')
 
     def _consider_freeing(self, number: int, name: str, seconds: float) -> None:
         calls = stacks.whole_stack(number)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from frcsim_bridge.events import JoystickState
 from frcsim_bridge.java import hooks
+from frcsim_bridge.java.alarms import Alarms
 from frcsim_bridge.java.classes import named, wpilib
 from frcsim_bridge.java.expressions import ARGUMENTS, THIS, USUAL, Java, argument
 from frcsim_bridge.java.jvm import jvm
-from frcsim_bridge.java.main_loop import Alarms
 from frcsim_bridge.wire import JOYSTICK_BUTTONS, Mode
 
 

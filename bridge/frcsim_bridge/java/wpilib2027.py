@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from frcsim_bridge.clock.alarm_table import FIRST_HANDLE
 from frcsim_bridge.events import JoystickState
 from frcsim_bridge.java import hooks
+from frcsim_bridge.java.alarms import Alarms
 from frcsim_bridge.java.classes import named, wpilib
 from frcsim_bridge.java.expressions import (
     ARGUMENTS,
@@ -18,7 +20,6 @@ from frcsim_bridge.java.expressions import (
 )
 from frcsim_bridge.java.hooks import Wait
 from frcsim_bridge.java.jvm import jvm
-from frcsim_bridge.java.main_loop import FIRST_HANDLE, Alarms
 from frcsim_bridge.java.turns import turns
 from frcsim_bridge.java.wpilib2026 import Wpilib2026
 from frcsim_bridge.seasons.wpilib2027 import HALSIM_MODES, POV_BITS

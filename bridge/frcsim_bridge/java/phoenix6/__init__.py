@@ -10,8 +10,8 @@ import re
 from frcsim_bridge.adapters import phoenix6 as models
 from frcsim_bridge.adapters.phoenix6 import native
 from frcsim_bridge.java import classes, hooks
+from frcsim_bridge.java.alarms import Alarms
 from frcsim_bridge.java.first_path import JavaFirstPath
-from frcsim_bridge.java.main_loop import Alarms
 from frcsim_bridge.java.odometry import JavaOdometry
 from frcsim_bridge.java.phoenix6 import devices, signals
 from frcsim_bridge.java.phoenix6.calls import PACKAGE, clock

@@ -5,10 +5,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from frcsim_bridge.adapters.phoenix6 import native
+from frcsim_bridge.clock.scheduler import NEVER
 from frcsim_bridge.java import hooks
 from frcsim_bridge.java.expressions import java_class
 from frcsim_bridge.java.jvm import jvm
-from frcsim_bridge.java.turns import NEVER, turns
+from frcsim_bridge.java.turns import turns
 from frcsim_bridge.wire import LONGEST_FRAME
 
 PACKAGE = "com.ctre.phoenix6"

@@ -11,6 +11,7 @@ from frcsim_bridge.adapters.phoenix6.swerve import structs
 from frcsim_bridge.adapters.phoenix6.swerve.drivetrain import Drivetrain
 from frcsim_bridge.adapters.phoenix6.swerve.module import Module, Order
 from frcsim_bridge.java import hooks, stacks
+from frcsim_bridge.java.alarms import Alarms
 from frcsim_bridge.java.expressions import (
     ARGUMENTS,
     NAME,
@@ -24,7 +25,6 @@ from frcsim_bridge.java.expressions import (
 )
 from frcsim_bridge.java.first_path import JavaFirstPath
 from frcsim_bridge.java.jvm import jvm
-from frcsim_bridge.java.main_loop import Alarms
 from frcsim_bridge.java.odometry import JavaOdometry
 from frcsim_bridge.java.phoenix6.calls import PACKAGE, call, taking_time
 from frcsim_bridge.models.catalog import sibling
@@ -217,7 +217,7 @@ class Swerve:
         if not all([*map(team_simulation.silences, (*parts, self.constants["gyro"]))]):
             return ORIGINAL
         if any("$startSimThread$" in each.method for each in stacks.teams_calls()[:1]):
-            self._alarms.stop_callers()
+            self._alarms.stop_calling_notifier()
         return None
 
     def wanted_speeds(self) -> list[float]:
