@@ -22,18 +22,22 @@ from frcsim_bridge.java.hooks import Wait
 from frcsim_bridge.java.jvm import jvm
 from frcsim_bridge.java.turns import turns
 from frcsim_bridge.java.wpilib2026 import Wpilib2026
-from frcsim_bridge.seasons.wpilib2027 import HALSIM_MODES, POV_BITS
+from frcsim_bridge.seasons.wpilib2027 import (
+    HALSIM_MODES,
+    MODE_SHIFT,
+    SPARK_DEFAULTS,
+    dpad_buttons,
+    pov_bits,
+)
 from frcsim_bridge.wire import JOYSTICK_BUTTONS, Mode
 
 MODES = {mode: message[">robotMode"] for mode, message in HALSIM_MODES.items()}
-MODE_SHIFT = 56  # An OpMode's id holds its mode in the two bits above its name's hash.
-# The classes that read the D-pad as four buttons, and each of those buttons by its direction.
+# The classes that read the D-pad as four buttons.
 GAMEPADS = (
     "Gamepad XboxController DualSenseController DualSenseEdgeController DualShock4Controller "
     "GameCubeController LogitechF310Controller SteamController Switch2GCController "
     "Switch2ProController SwitchN64Controller SwitchProController"
 )
-DPAD_BUTTONS = {0: 11, 180: 12, 270: 13, 90: 14}
 
 
 class Wpilib2027(Wpilib2026):
@@ -50,7 +54,7 @@ class Wpilib2027(Wpilib2026):
     SPEEDS, TO_ROBOT_SPEEDS = "ChassisVelocities", "toRobotRelative"
     SPEED_FIELDS = ("vx", "vy", "omega")
     MODULE_SPEED, TRACK_WIDTH, METERS = "velocity", "trackwidth", ""
-    SPARK_DEFAULTS = (("closedLoop.PositionWrappingMaxInput", 1.0),)
+    SPARK_DEFAULTS = tuple(SPARK_DEFAULTS.items())
 
     def install(self, alarms: Alarms, note_gamepad: Callable[[int], None]) -> None:
         def set_alarm(given: tuple[int, int, int, bool, bool]) -> None:
@@ -94,16 +98,15 @@ class Wpilib2027(Wpilib2026):
 
     def set_joystick(self, port: int, joystick: JoystickState, is_gamepad: bool) -> None:
         station, axes, degrees = wpilib("DriverStationDataJNI"), joystick["axes"], joystick["pov"]
-        pov = 0 if degrees < 0 else POV_BITS[round(degrees / 45) % 8 * 45]
-        dpad = sum(1 << button for way, button in DPAD_BUTTONS.items() if pov & POV_BITS[way])
+        dpad = dpad_buttons(degrees) if is_gamepad else 0
         jvm.do(
             station.setJoystickIsGamepad(port, is_gamepad),
             station.setJoystickAxesAvailable(port, 2 ** len(axes) - 1),
             *(station.setJoystickAxis(port, axis, value) for axis, value in enumerate(axes)),
             station.setJoystickButtonsAvailable(port, 2**JOYSTICK_BUTTONS - 1),
-            station.setJoystickButtonsValue(port, joystick["buttons"] | dpad * is_gamepad),
+            station.setJoystickButtonsValue(port, joystick["buttons"] | dpad),
             station.setJoystickPOVsAvailable(port, 1),
-            station.setJoystickPOV(port, 0, pov),
+            station.setJoystickPOV(port, 0, pov_bits(degrees)),
         )
 
     def pwm_speed(self, channel: int) -> Java:

@@ -125,6 +125,9 @@ STICK_LAYOUTS: dict[str, StickLayout] = {
 }
 POV_BITS = {0: 1, 45: 3, 90: 2, 135: 6, 180: 4, 225: 12, 270: 8, 315: 9}
 
+DPAD_BUTTONS = {0: 11, 180: 12, 270: 13, 90: 14}  # a gamepad's button for each way, by degrees
+MODE_SHIFT = 56  # An OpMode's id holds its robot mode in the two bits above its name's hash.
+SPARK_DEFAULTS = {"closedLoop.PositionWrappingMaxInput": 1.0}  # A loop always wraps at one turn.
 BUSES = (*(f"can_s{number}" for number in range(5)), *(f"can_d{number}" for number in range(20)))
 SERVO_PULSES = wpilib2026.SERVO_PULSES
 HALSIM_MODES = {
@@ -149,6 +152,17 @@ def spell(name: str) -> str:
         return name
     words = _WORD_START.sub("_", name)
     return words[2:].upper() if re.match("k[A-Z][A-Za-z]", name) else words.lower()
+
+
+def pov_bits(degrees: int) -> int:
+    """Of the nearest of the eight directions, or 0 for the center, which is −1."""
+    return 0 if degrees < 0 else POV_BITS[round(degrees / 45) % 8 * 45]
+
+
+def dpad_buttons(degrees: int) -> int:
+    """The bits of the buttons that a gamepad's POV presses, since that is its D-pad."""
+    pov = pov_bits(degrees)
+    return sum(1 << button for way, button in DPAD_BUTTONS.items() if pov & POV_BITS[way])
 
 
 def origin(release: str) -> OriginName:

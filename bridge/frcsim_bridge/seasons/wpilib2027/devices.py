@@ -9,7 +9,7 @@ from typing import Any
 import telemetry
 import wpilib
 
-from frcsim_bridge.seasons.wpilib2027 import SERVO_PULSES
+from frcsim_bridge.seasons import wpilib2027
 
 # Systemcore has six ports in all, but WPILib's simulation has these, and its examples use them.
 CHANNELS = {"pwm": 20, "dio": 31, "analog": 8}
@@ -17,7 +17,7 @@ UNSIMULATED = (
     "EdgeCounter ExpansionHub ExpansionHubCRServo ExpansionHubMotor ExpansionHubServo Tachometer"
 )
 BUS_ARGUMENT = (wpilib.CANPort,)
-SPARK_DEFAULTS = {"closedLoop.PositionWrappingMaxInput": 1.0}  # a loop always wraps at one turn
+SPARK_DEFAULTS = wpilib2027.SPARK_DEFAULTS
 
 
 @telemetry.TelemetryLoggable.register
@@ -47,7 +47,7 @@ def returning_as(real: Any, method: Callable[..., Any]) -> Callable[..., Any]:
 
 def pwm_readers(output: Any, channel: int) -> tuple[Callable[[], float], Callable[[], float]]:
     """A motor controller's speed is in a simulated device, which exists once it has been made."""
-    low, high = SERVO_PULSES
+    low, high = wpilib2027.SERVO_PULSES
 
     @functools.cache
     def controller() -> Any:

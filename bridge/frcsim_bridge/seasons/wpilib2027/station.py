@@ -6,13 +6,13 @@ import wpilib
 from wpilib.simulation import DriverStationSim
 
 from frcsim_bridge.events import JoystickState
+from frcsim_bridge.seasons.wpilib2027 import MODE_SHIFT
 from frcsim_bridge.seasons.wpilib2027.controller import ROBOT_MODES, mode_of
 from frcsim_bridge.seasons.wpilib2027.sticks import buttons_of, pov_of
 from frcsim_bridge.wire import JOYSTICK_BUTTONS, Mode
 
 # Each of these has `getMatchTime`.
 MATCH_TIMERS: tuple[type, ...] = (wpilib.MatchState, wpilib.DriverStationBackend, wpilib.Timer)
-MODE_SHIFT = 56  # an OpMode's id holds its robot mode in the two bits above its name's hash
 
 
 def opmodes() -> dict[Mode, dict[str, int]]:

@@ -6,10 +6,8 @@ from typing import Any
 import wpilib
 
 from frcsim_bridge.events import JoystickState
-from frcsim_bridge.seasons.wpilib2027 import POV_BITS
+from frcsim_bridge.seasons.wpilib2027 import dpad_buttons, pov_bits
 
-FIRST_DPAD_BUTTON = 11
-DPAD_ORDER = (0, 180, 270, 90)  # the direction of each of the D-pad's buttons
 EDGES = ("", "Pressed", "Released")
 
 # Each of these has an `Axis` and a `Button` enumeration, and methods named after their members.
@@ -43,15 +41,11 @@ def hid_of(controller: Any) -> Any:
 
 
 def pov_of(degrees: int) -> Any:
-    """The nearest of the eight directions, or the center for −1."""
-    return wpilib.POVDirection(0 if degrees < 0 else POV_BITS[round(degrees / 45) % 8 * 45])
+    return wpilib.POVDirection(pov_bits(degrees))
 
 
 def buttons_of(joystick: JoystickState, is_gamepad: bool) -> int:
-    """A gamepad's POV is its D-pad, so it presses those buttons too."""
-    pov = int(pov_of(joystick["pov"])) if is_gamepad else 0
-    dpad = sum(1 << index for index, way in enumerate(DPAD_ORDER) if pov & POV_BITS[way])
-    return joystick["buttons"] | dpad << FIRST_DPAD_BUTTON
+    return joystick["buttons"] | (dpad_buttons(joystick["pov"]) if is_gamepad else 0)
 
 
 def deadband_setter(kind: type, axis_getter: str) -> str | None:
