@@ -1,11 +1,10 @@
 """Looks inside a running program for `frcsim init` and `frcsim check`. A run does none of it."""
 
-import gc
 import math
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from frcsim_bridge import patching, team_code, topic_types
@@ -21,10 +20,9 @@ from frcsim_bridge.odometry import (
     yaw_of,
 )
 from frcsim_bridge.seasons import geometry, optional, season, spell, view, wpilib
+from frcsim_bridge.team_constants import corner_spacings, named_constants
 
-SIZE_NAMES = re.compile("wheel|gear|ratio|reduction|track", re.IGNORECASE)
 LIGHTS = re.compile(r"(?<![a-zA-Z])(LED|(?i:leds?\b|led_|led[sc]|lights?|blinkin|underglow))")
-MOST_CONSTANTS = 500
 # Classes that say what a roboRIO channel is used for.
 USES = {
     kind: use
@@ -37,47 +35,10 @@ USES = {
 }
 
 
-def _numbers_in(owner: Any, prefix: str, depth: int = 2) -> Iterator[tuple[str, float]]:
-    for name, value in list(vars(owner).items()):
-        if isinstance(value, int | float) and not isinstance(value, bool):
-            if SIZE_NAMES.search(name) and abs(value) < 1e6:
-                yield f"{prefix}.{name}", float(value)
-        elif depth and isinstance(value, type) and team_code.is_teams(value.__module__):
-            yield from _numbers_in(value, value.__qualname__, depth - 1)
-
-
 def is_lights(owners: list[dict[str, str]]) -> bool:
     """An LED driver such as REV's Blinkin takes the pulses of a motor controller."""
     names = " ".join(owner[key] for owner in owners[:2] for key in ("variable", "class"))
     return bool(LIGHTS.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", names)))
-
-
-def named_constants() -> dict[str, float]:
-    """The numbers in the team's objects, modules and classes whose names suggest a drivetrain."""
-    modules = team_code.modules()
-    found: dict[str, float] = {}
-    for name, module in modules.items():
-        found |= _numbers_in(module, name)
-    for item in gc.get_objects():
-        kind = type(item)
-        if isinstance(kind.__module__, str) and kind.__module__ in modules and kind.__dictoffset__:
-            found = dict(_numbers_in(item, kind.__name__, 0)) | found
-    return dict(list(found.items())[:MOST_CONSTANTS])
-
-
-def corner_spacings() -> dict[str, float]:
-    """From four translations at the corners of a rectangle, if the team's objects hold any."""
-    corners: dict[tuple[float, float], set[tuple[bool, bool]]] = {}
-    modules = {name for name in list(sys.modules) if team_code.is_teams(name)}
-    for item in gc.get_objects():
-        kind = type(item)
-        if isinstance(kind.__module__, str) and kind.__module__ in modules and kind.__dictoffset__:
-            for place in (x for x in vars(item).values() if type(x) is geometry.Translation2d):
-                if 0.1 < abs(place.x) < 0.5 and 0.1 < abs(place.y) < 0.5:
-                    size = (round(2 * abs(place.x), 4), round(2 * abs(place.y), 4))
-                    corners.setdefault(size, set()).add((place.x > 0, place.y > 0))
-    sizes = [size for size in corners if len(corners[size]) == 4]
-    return {"wheelbase": sizes[0][0], "track_width": sizes[0][1]} if sizes else {}
 
 
 class Beliefs(ABC):

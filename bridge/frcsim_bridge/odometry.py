@@ -37,9 +37,14 @@ def planar(pose: Any) -> Pose | None:
     return numbers if math.isfinite(sum(numbers)) else None
 
 
-def _set_pose(tracker: Any, pose: Any) -> None:
+def wpilib_pose(pose: Pose) -> Any:
+    return geometry.Pose2d(pose[0], pose[1], geometry.Rotation2d(pose[2]))
+
+
+def pose_for(tracker: Any, pose: Any) -> Any:
+    """A Pose2d as this tracker takes it, which may be in three dimensions."""
     is_3d = any("3d" in base.__name__ for base in type(tracker).__mro__)
-    view(tracker).resetPose(geometry.Pose3d(pose) if is_3d else pose)
+    return geometry.Pose3d(pose) if is_3d else pose
 
 
 class PoseWatcher(ABC):
@@ -112,7 +117,7 @@ class Odometry(PoseWatcher):
 
     def _made(self, tracker: Any, *_: Any, **__: Any) -> None:
         if len(self._setters) < MOST_TRACKERS:
-            self._setters.append(lambda pose: _set_pose(tracker, pose))
+            self._setters.append(lambda pose: view(tracker).resetPose(pose_for(tracker, pose)))
         if self.tracker is None:
             method = "getEstimatedPosition" if is_estimator(type(tracker)) else "getPose"
             self.tracker, self._read_pose = tracker, getattr(view(tracker), method)
@@ -127,7 +132,7 @@ class Odometry(PoseWatcher):
 
     def reset_all(self, pose: Pose) -> None:
         for setter in self._setters:
-            setter(geometry.Pose2d(pose[0], pose[1], geometry.Rotation2d(pose[2])))
+            setter(wpilib_pose(pose))
 
     def pose(self) -> Pose | None:
         return None if self._read_pose is None else planar(self._read_pose())

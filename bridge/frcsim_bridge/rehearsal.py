@@ -1,48 +1,13 @@
 """Runs the code's commands and places its odometry, while `frcsim init` looks for mechanisms."""
 
-import gc
-import re
 import sys
-from collections.abc import Iterator
 from typing import Any
 
-from frcsim_bridge import exits, patching, team_code
-from frcsim_bridge.events import Mounting, Pose, Rehearsal, RobotEvents
-from frcsim_bridge.odometry import MODULES, tracker_classes, yaw_of
-from frcsim_bridge.seasons import geometry, view
-
-LAUNCHER = re.compile("launch|shoot|turret|muzzle", re.IGNORECASE)
-NOT_A_LAUNCHER = re.compile("cam|lime|photon|quest|target|hub|goal|field", re.IGNORECASE)
-MOUNTINGS = ("Transform3d", "Translation3d", "Transform2d", "Translation2d", "Pose3d")
-FURTHEST = 0.7  # m from the robot's middle, beyond which it is a place on the field
-MOST_MOUNTINGS = 20
-
-
-def may_be_launcher(name: str, x: float, y: float, z: float) -> bool:
-    is_on_robot = abs(x) < FURTHEST and abs(y) < FURTHEST and 0 <= z < 2 * FURTHEST
-    return is_on_robot and any((x, y, z)) and not NOT_A_LAUNCHER.search(name)
-
-
-def _mountings_in(owner: Any, prefix: str, depth: int) -> Iterator[Mounting]:
-    for name, value in list(vars(owner).items()):
-        if depth and isinstance(value, type) and team_code.is_teams(value.__module__):
-            yield from _mountings_in(value, value.__qualname__, depth - 1)
-        elif type(value).__name__ in MOUNTINGS and LAUNCHER.search(full := f"{prefix}.{name}"):
-            x, y, z = value.x, value.y, getattr(value, "z", 0.0)
-            if may_be_launcher(name, x, y, z):
-                yaw = yaw_of(value.rotation()) if hasattr(value, "rotation") else 0.0
-                yield {"name": full, "position": (x, y, z), "yaw": yaw}
-
-
-def launcher_mountings() -> list[Mounting]:
-    """The team's transforms whose names suggest that they say where the launcher is."""
-    modules = team_code.modules()
-    found = [each for name in modules for each in _mountings_in(modules[name], name, 3)]
-    for item in gc.get_objects():
-        kind = type(item)
-        if isinstance(kind.__module__, str) and kind.__module__ in modules and kind.__dictoffset__:
-            found += _mountings_in(item, kind.__name__, 0)
-    return found[:MOST_MOUNTINGS]
+from frcsim_bridge import exits, patching
+from frcsim_bridge.events import Pose, Rehearsal, RobotEvents
+from frcsim_bridge.odometry import MODULES, pose_for, tracker_classes, wpilib_pose
+from frcsim_bridge.seasons import view
+from frcsim_bridge.team_constants import launcher_mountings
 
 
 def _named_commands() -> dict[str, Any]:
@@ -79,11 +44,9 @@ class Rehearser:
         self._scheduled += [str(each.getName())[:60] for each in commands if each is not None]
 
     def _place(self, pose: Pose) -> None:
-        planar = geometry.Pose2d(pose[0], pose[1], geometry.Rotation2d(pose[2]))
         for tracker in self._trackers:
-            is_spatial = any("3d" in kind.__name__ for kind in type(tracker).__mro__)
             reset = getattr(tracker, "reset_pose", None) or view(tracker).resetPose
-            reset(geometry.Pose3d(planar) if is_spatial else planar)
+            reset(pose_for(tracker, wpilib_pose(pose)))
 
     def _run(self, name: str | None) -> None:
         if self._running is not None:

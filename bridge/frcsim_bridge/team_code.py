@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import gc
 import itertools
 import linecache
 import re
@@ -41,6 +42,15 @@ def is_teams(module_name: Any) -> bool:
 
 def modules() -> dict[str, ModuleType]:
     return {name: sys.modules[name] for name in list(sys.modules) if is_teams(name)}
+
+
+def objects() -> Iterator[Any]:
+    """Every object of the team's own classes that has attributes."""
+    teams = modules()
+    for item in gc.get_objects():
+        kind = type(item)
+        if isinstance(kind.__module__, str) and kind.__module__ in teams and kind.__dictoffset__:
+            yield item
 
 
 def _frames() -> Iterator[FrameType]:

@@ -1,13 +1,11 @@
 """Looks inside a running Java program for `frcsim init` and `frcsim check`."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
-from frcsim_bridge import rehearsal
 from frcsim_bridge.adapters.base import registry
-from frcsim_bridge.events import Belief, Mounting, Objects, Rehearsal, RobotEvents
-from frcsim_bridge.inspection import MOST_CONSTANTS, SIZE_NAMES, Beliefs, is_lights
+from frcsim_bridge.events import Belief, Objects
+from frcsim_bridge.inspection import Beliefs, is_lights
 from frcsim_bridge.java import classes, hooks, stacks
 from frcsim_bridge.java.cameras import JavaCameras
 from frcsim_bridge.java.classes import named, wpilib
@@ -16,62 +14,23 @@ from frcsim_bridge.java.expressions import (
     ARGUMENTS,
     ITEM,
     ORIGINAL,
-    PROGRAM,
     THIS,
     Held,
     argument,
     each,
-    java_class,
     simple_name,
 )
 from frcsim_bridge.java.jvm import jvm
 from frcsim_bridge.java.odometry import JavaOdometry
 from frcsim_bridge.java.tables import Tables
+from frcsim_bridge.java.team_constants import TeamsFields
 from frcsim_bridge.java.wpilib2026 import Wpilib2026
 
-NAMED_COMMANDS = "com.pathplanner.lib.auto.NamedCommands"
 WHEELS = {  # by the class of what an odometry is given
     "DifferentialDriveWheelPositions": ("left", "right"),
     "MecanumDriveWheelPositions": ("frontLeft", "frontRight", "rearLeft", "rearRight"),
 }
 XY = [ITEM.getX(), ITEM.getY()]
-
-
-class TeamsFields:
-    """The values in the team's classes, and in the objects that those and the robot hold."""
-
-    def __init__(self) -> None:
-        self._robots: list[Held] = []
-        hooks.tell(named("RobotBase"), "<init>", self._robots.append, THIS)
-
-    def __iter__(self) -> Iterator[tuple[str, Any]]:
-        """The compiler copies constants into their users, so their classes are seldom loaded."""
-        loaded, teams = set(jvm.get(PROGRAM.loadedClasses())), sorted(classes.teams)
-        roots = [java_class(name) for name in teams if name in loaded or "Constants" in name]
-        for owner, name, value in jvm.get(PROGRAM.fields([*roots, *self._robots], teams)):
-            yield f"{simple_name(owner).replace('$', '.')}.{name}", value
-
-    def constants(self) -> dict[str, float]:
-        """Those whose names suggest a drivetrain. A length with a unit is given in metres."""
-        found: dict[str, float] = {}
-        for name, value in self:
-            if SIZE_NAMES.search(simple_name(name)):
-                if isinstance(value, Held) and value.class_name.endswith("Distance"):
-                    value = jvm.get(value.baseUnitMagnitude())
-                if type(value) in (int, float) and abs(value) < 1e6:
-                    found.setdefault(name, float(value))
-        return dict(list(found.items())[:MOST_CONSTANTS])
-
-    def mountings(self) -> Iterator[Mounting]:
-        for name, value in self:
-            kind = simple_name(value.class_name) if isinstance(value, Held) else ""
-            if kind in rehearsal.MOUNTINGS and rehearsal.LAUNCHER.search(name):
-                is_3d, turn = kind.endswith("3d"), value.getRotation()
-                yaw = 0.0 if "Translation" in kind else turn.getZ() if is_3d else turn.getRadians()
-                asked = [value.getX(), value.getY(), value.getZ() if is_3d else 0.0, yaw]
-                x, y, z, angle = jvm.get(asked)
-                if rehearsal.may_be_launcher(simple_name(name), x, y, z):
-                    yield {"name": name, "position": (x, y, z), "yaw": angle}
 
 
 class JavaInspector(Beliefs):
@@ -173,36 +132,3 @@ class JavaInspector(Beliefs):
             "cameras": self._cameras.report(),
             "read_topics": dict(self._tables.read_as),
         }
-
-
-class JavaRehearser:
-    """Runs the code's commands and places its odometry, while `init` looks for mechanisms."""
-
-    def __init__(self, odometry: JavaOdometry) -> None:
-        self._odometry, self._fields = odometry, TeamsFields()
-        self._scheduled: list[str] = []
-        self._running: Held | None = None
-        name = argument(0).getName()
-        hooks.tell(named("CommandScheduler"), "initCommand", self._scheduled.append, name)
-
-    def _run(self, name: str | None) -> None:
-        if self._running is not None:
-            jvm.get(self._running.cancel())
-        self._running = jvm.get(java_class(NAMED_COMMANDS).getCommand(name)) if name else None
-        if self._running is not None:
-            jvm.get(wpilib("CommandScheduler").getInstance().schedule([self._running]))
-
-    def report(self, request: Rehearsal) -> RobotEvents:
-        events: RobotEvents = {}
-        if "place" in request:
-            self._odometry.reset_all(request["place"])
-        if "command" in request:
-            self._run(request["command"])
-        if request.get("list"):
-            names = java_class(NAMED_COMMANDS)["namedCommands"].keySet()
-            events["named_commands"] = jvm.get(names) if classes.has(NAMED_COMMANDS) else []
-            events["mountings"] = list(self._fields.mountings())[: rehearsal.MOST_MOUNTINGS]
-        if self._scheduled:
-            events["scheduled"] = list(dict.fromkeys(name[:60] for name in self._scheduled))
-            self._scheduled.clear()
-        return events

@@ -17,11 +17,12 @@ from frcsim_bridge.java.classes import named, wpilib
 from frcsim_bridge.java.devices import Devices
 from frcsim_bridge.java.expressions import ITEM, ORIGINAL, Held, argument, each
 from frcsim_bridge.java.first_path import JavaFirstPath
-from frcsim_bridge.java.inspection import JavaInspector, JavaRehearser
+from frcsim_bridge.java.inspection import JavaInspector
 from frcsim_bridge.java.jvm import JavaError, jvm
 from frcsim_bridge.java.main_loop import Progress
 from frcsim_bridge.java.odometry import JavaOdometry
 from frcsim_bridge.java.real_robot import pretend_to_be_real
+from frcsim_bridge.java.rehearsal import JavaRehearser
 from frcsim_bridge.java.rev import Sparks
 from frcsim_bridge.java.start import Start
 from frcsim_bridge.java.station import Station
