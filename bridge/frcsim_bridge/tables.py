@@ -7,7 +7,7 @@ every season's places, since the simulator's client may have another WPILib than
 import socket
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from frcsim_bridge import wire
@@ -63,6 +63,29 @@ def now() -> int:
 def frame_options() -> ntcore.PubSubOptions:
     """For the topics that carry frames to and from a real controller."""
     return ntcore.PubSubOptions(**{spell(name): value for name, value in FRAME_OPTIONS.items()})
+
+
+def topics_to_read(name: str) -> list[str]:
+    """Every topic at which some season may show this value, the likeliest first."""
+    topics = (topic for each in SEASONS.values() for topic in each.topics_to_read(name))
+    return list(dict.fromkeys(topics))
+
+
+def typed_tables(types: Mapping[str, str]) -> list[str]:
+    """The tables that have a ".type" topic, which says what kind of widget each is."""
+    return [name.removesuffix("/.type") for name in types if name.endswith("/.type")]
+
+
+def chooser_tables(types: Mapping[str, str], widgets: Mapping[str, str]) -> list[str]:
+    """`widgets` has the value of each table's ".type". A chooser of the team's own has none."""
+
+    def is_chooser(table: str) -> bool:
+        if table in widgets:
+            return widgets[table] in CHOOSER_TYPES
+        pair = types.get(f"{table}/options"), types.get(f"{table}/selected", "string")
+        return pair == ("string[]", "string")
+
+    return sorted(filter(is_chooser, {name.rpartition("/")[0] for name in types}))
 
 
 class _Source(NamedTuple):
@@ -153,10 +176,7 @@ class Tables:
 
     def watch(self, names: Iterable[str]) -> None:
         for name in names:
-            topics = {
-                topic: None for each in SEASONS.values() for topic in each.topics_to_read(name)
-            }
-            found = map(self.topic, topics)
+            found = map(self.topic, topics_to_read(name))
             self._watched[name] = [_Source(each, view(each.genericSubscribe())) for each in found]
             self._seen.pop(name, None)
 
@@ -176,18 +196,11 @@ class Tables:
         return {topic.getName(): topic.getTypeString() for topic in topics}
 
     def choosers(self, types: dict[str, str]) -> dict[str, list[str]]:
-        """The options of each chooser, by its table. One of the team's own making has no type."""
-
-        def is_chooser(table: str) -> bool:
-            if f"{table}/.type" in types:
-                return self._entry(f"{table}/.type").getString("") in CHOOSER_TYPES
-            pair = types.get(f"{table}/options"), types.get(f"{table}/selected", "string")
-            return pair == ("string[]", "string")
-
+        """The options of each chooser, by its table."""
+        widgets = {each: self._entry(f"{each}/.type").getString("") for each in typed_tables(types)}
         return {
             table: self._entry(f"{table}/options").getStringArray([])
-            for table in sorted({name.rpartition("/")[0] for name in types})
-            if is_chooser(table)
+            for table in chooser_tables(types, widgets)
         }
 
 

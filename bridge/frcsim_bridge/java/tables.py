@@ -12,7 +12,14 @@ from frcsim_bridge.java.wpilib2026 import Wpilib2026
 from frcsim_bridge.opmodes import OpModes
 from frcsim_bridge.seasons import OPMODE_TABLES, SEASONS
 from frcsim_bridge.table_limits import take_value
-from frcsim_bridge.tables import CHOOSER_TYPES, SCHEMA_PREFIX, SETTERS, server_port
+from frcsim_bridge.tables import (
+    SCHEMA_PREFIX,
+    SETTERS,
+    chooser_tables,
+    server_port,
+    topics_to_read,
+    typed_tables,
+)
 from frcsim_bridge.topic_types import TABLE_TYPES, TYPES
 
 
@@ -85,8 +92,7 @@ class Tables:
 
     def watch(self, names: Iterable[str]) -> None:
         for name in names:
-            topics = (topic for each in SEASONS.values() for topic in each.topics_to_read(name))
-            wanted = [instance().getTopic(topic) for topic in dict.fromkeys(topics)]
+            wanted = [instance().getTopic(topic) for topic in topics_to_read(name)]
             self._watched[name] = jvm.get(each(wanted, ITEM.genericSubscribe([])))
             self._sent.pop(name, None)
 
@@ -112,10 +118,9 @@ class Tables:
 
     def choosers(self, types: dict[str, str]) -> dict[str, list[str]]:
         """The options of each chooser, by its table."""
-        tables = sorted(name[:-6] for name in types if name.endswith("/.type"))
+        tables = typed_tables(types)
         kinds = jvm.get([instance().getEntry(f"{table}/.type").getString("") for table in tables])
         return {
             table: jvm.get(instance().getEntry(f"{table}/options").getStringArray([]))
-            for table, kind in zip(tables, kinds, strict=True)
-            if kind in CHOOSER_TYPES
+            for table in chooser_tables(types, dict(zip(tables, kinds, strict=True)))
         }
