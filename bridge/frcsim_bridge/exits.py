@@ -79,6 +79,11 @@ def fail_in_bridge(error: BaseException) -> NoReturn:
     leave(LINK_FAILED, f"error: [bridge.failed] {error!r}. Please report this.")
 
 
+def fail_to_copy(scratch: object) -> NoReturn:
+    cause = "There is no room for a copy of the project. Free some."
+    leave(BAD_INPUT, f"error: [file.unwritable] {scratch}: {cause}")
+
+
 def fail(error: BaseException) -> NoReturn:
     """Report an exception from the team's code."""
     if isinstance(error, MissingError):  # Our patches of a vendor's library run as it is imported.

@@ -27,7 +27,6 @@ class Loop:
         self._main_began: int | None = None
         self._busy = self._sent = 0
         self._timing = (0, 0)  # the interval and busy time of the last main loop, until it is sent
-        self._hooks: LoopHooks | None = None
         patching.after(wpilib.RobotBase, "__init__", self._hook_python_loop)
         for kind in (wpilib.TimedRobot, wpilib.TimesliceRobot):
             patching.after(kind, "__init__", self._hook_timed_loop)
@@ -51,11 +50,13 @@ class Loop:
         self.began = None
 
     def _hook_timed_loop(self, robot: wpilib.TimedRobot, *_: Any, **__: Any) -> None:
-        self.thread, self._hooks = threading.get_ident(), TimedHooks(self, robot)
+        self.thread = threading.get_ident()
+        TimedHooks(self, robot)
         self.exchange.wait_for_simulator()
 
     def _hook_opmode_loop(self, robot: Any, period: float = 0.02) -> None:
-        self.thread, self._hooks = threading.get_ident(), OpModeHooks(self, robot, period)
+        self.thread = threading.get_ident()
+        OpModeHooks(self, robot, period)
         self.exchange.wait_for_simulator()
 
     def _hook_python_loop(self, robot: wpilib.RobotBase, *_: Any, **__: Any) -> None:

@@ -57,8 +57,7 @@ class Jvm:
             if not (saved := copy.folder / "networktables.json").exists():
                 saved.write_text("[]")  # ntcore would warn that it is missing.
         except OSError:
-            cause = "There is no room for a copy of the project. Free some."
-            exits.leave(exits.BAD_INPUT, f"error: [file.unwritable] {start.scratch}: {cause}")
+            exits.fail_to_copy(start.scratch)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._selector.register(self._listener, selectors.EVENT_READ)
         link = {"FRCSIM_JAVA_LINK": f"{self._listener.getsockname()[1]} {self._token}"}

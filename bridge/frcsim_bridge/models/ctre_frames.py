@@ -20,6 +20,11 @@ class Rates(NamedTuple):
     classic_frame: str
     classic_hertz: float
 
+    def on_bus(self, is_classic: bool) -> tuple[str, float]:
+        if is_classic:
+            return self.classic_frame, self.classic_hertz
+        return self.fd_frame, self.fd_hertz
+
 
 class StatusFrames:
     """A frame goes at the fastest rate that the code has asked for any of its signals."""
@@ -34,7 +39,7 @@ class StatusFrames:
     def plan(self, reports: Reports) -> None:
         """Take up a change to `asked`, to `others`, or to how the simulator samples."""
         self.reports, classic = reports, reports["classic_can"]
-        frames = {name: each[2:] if classic else each[:2] for name, each in self._rates.items()}
+        frames = {name: rates.on_bus(classic) for name, rates in self._rates.items()}
         fastest: dict[str, float] = {}
         for signal, hertz in self.asked.items():
             frame = frames[signal][0]
@@ -45,7 +50,7 @@ class StatusFrames:
             self.periods[signal] = MILLISECOND * round(FASTEST / within) if hertz > 0 else 0
         self._step = max(round(reports["step"] * 1e6), 1)
         self._delay = self._step * round(reports["delay"] / reports["step"])
-        self.sampling_period = min(LONGEST_SAMPLING, *filter(None, self.periods.values()), 10**9)
+        self.sampling_period = min([LONGEST_SAMPLING, *filter(None, self.periods.values())])
         if "period" in reports:
             self.sampling_period = MILLISECOND * round(reports["period"] * FASTEST)
         if reports["ideal"]:

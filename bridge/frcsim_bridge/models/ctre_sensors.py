@@ -7,7 +7,7 @@ from frcsim_bridge.models.catalog import plugged_into, sibling
 from frcsim_bridge.models.ctre import CtreDevice
 from frcsim_bridge.models.inputs import is_high
 from frcsim_bridge.models.registry import Model
-from frcsim_bridge.models.sensor import Sensor
+from frcsim_bridge.models.sensor import EDGES_PER_PULSE, Sensor
 from frcsim_bridge.settings import CodeSettings, Sampling
 from frcsim_bridge.wire import DistanceReadings, EncoderReadings, SwitchReadings
 
@@ -157,9 +157,11 @@ class Candi(CtreDevice):
             )
         given, spec = self.config.quadrature, self.registry.specs.get(self.quadrature.name)
         edges = max(given.quadrature_edges_per_rotation, 1)
-        pulses = spec.settings.get("pulses_per_rev", edges / 4) if spec else edges / 4
+        believed = edges / EDGES_PER_PULSE
+        pulses = spec.settings.get("pulses_per_rev", believed) if spec else believed
+        factor = EDGES_PER_PULSE * pulses / edges
         self.quadrature.invert(given.sensor_direction)
-        self.quadrature.position_factor = self.quadrature.velocity_factor = 4 * pulses / edges
+        self.quadrature.position_factor = self.quadrature.velocity_factor = factor
 
     def measure(self) -> None:
         for sensor in self.pwms.values():

@@ -12,6 +12,8 @@ from frcsim_bridge.wire import GRAVITY, ImuReadings
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]  # by rows
+# `ImuReadings` is these four vectors, one after another.
+ATTITUDE, TURNED, RATE, ACCELERATION = (slice(start, start + 3) for start in (0, 3, 6, 9))
 
 
 def _rotation(roll: float, pitch: float, yaw: float) -> Matrix:
@@ -81,10 +83,10 @@ class Pigeon(CtreDevice):
     def measure(self) -> None:
         if (readings := self.registry.read(self.name, ImuReadings)) is None:
             return
-        if self._is_turned_back:
+        if self._is_turned_back:  # Half a turn about x negates the y and z of each vector.
             readings = ImuReadings(*(-n if i % 3 else n for i, n in enumerate(readings)))
         self.readings = readings
-        self.roll, self.pitch, yaw = readings[:3]
+        self.roll, self.pitch, yaw = readings[ATTITUDE]
         if self._error is not None:
             tilted = _product(_rotation(self.roll, self.pitch, 0.0), self._error)
             self.roll, self.pitch, heading = _angles(tilted)
@@ -104,17 +106,17 @@ class Pigeon(CtreDevice):
 
     def acceleration(self) -> Vector:
         """In g, with gravity's."""
-        return [each / GRAVITY for each in _turn(self._to_device, self.readings[9:12])]
+        return [each / GRAVITY for each in _turn(self._to_device, self.readings[ACCELERATION])]
 
     def accumulated(self) -> Vector:
-        return [*map(math.degrees, _turn(self._to_device, self.readings[3:6]))]
+        return [*map(math.degrees, _turn(self._to_device, self.readings[TURNED]))]
 
     def device_rate(self) -> Vector:
-        return [*map(math.degrees, _turn(self._to_device, self.readings[6:9]))]
+        return [*map(math.degrees, _turn(self._to_device, self.readings[RATE]))]
 
     def world_rate(self) -> Vector:
         """The world's x axis is where its yaw is zero."""
-        rate: Vector = self.readings[6:9]
+        rate: Vector = self.readings[RATE]
         if self._error is not None:
             rate = _turn(_transposed(self._error), rate)
         attitude = _rotation(self.roll, self.pitch, math.tau * self.yaw.unscaled)

@@ -4,6 +4,7 @@ from math import tau
 
 from frcsim_bridge.settings import FeedbackSettings
 
+EDGES_PER_PULSE = 4  # of a quadrature encoder's two channels
 SMALLEST_FACTOR = 1e-12  # below this, no zero gives the position that the code asks for
 
 

@@ -122,13 +122,11 @@ class Talon(CtreDevice):
         self.registry.on_making()
 
     def _configure_feedback(self) -> None:
-        if given := getattr(self.config, "feedback", None):
-            source = given.feedback_sensor_source.name
+        given = talon_feedback.group_of(self.config)
+        source = talon_feedback.source_of(given)
+        if hasattr(self.config, "feedback"):  # Only a Talon FX has this offset.
             self.rotor.zero -= given.feedback_rotor_offset - self._rotor_offset
             self._rotor_offset = given.feedback_rotor_offset
-        else:
-            given = self.config.external_feedback
-            source = given.external_feedback_sensor_source.name
         if source not in talon_feedback.SOURCES:
             self.warn(f"the feedback source {source}", "Its position and velocity stay at 0.")
         kind = talon_feedback.SOURCES.get(source, talon_feedback.Absent)

@@ -4,6 +4,7 @@ from typing import Any
 
 from frcsim_bridge.models.ctre import CtreDevice
 from frcsim_bridge.models.ctre_sensors import Cancoder
+from frcsim_bridge.models.talon_feedback import group_of, source_of
 from frcsim_bridge.models.talon_settings import AMPS, KINDS, NEUTRAL
 from frcsim_bridge.wire import Control
 
@@ -34,12 +35,8 @@ def describe(talon: CtreDevice, request: Any) -> dict[str, Any]:
     ):
         # The slot, what its loop controls, and the volts in one unit of its output.
         described["no_gains"] = (request.slot, kind.setpoint, 12.0 / kind.output.ramp_size)
-    if feedback := getattr(config, "feedback", None):
-        source = feedback.feedback_sensor_source
-    else:
-        feedback = config.external_feedback
-        source = feedback.external_feedback_sensor_source
-    if "CANCODER" in source.name:
+    feedback = group_of(config)
+    if "CANCODER" in source_of(feedback):
         sensor = talon.peer("cancoder", feedback.feedback_remote_sensor_id)
         encoder = models.get(sensor)
         turns_back = isinstance(encoder, Cancoder) and encoder.counted.sign < 0

@@ -7,10 +7,19 @@ from frcsim_bridge.models.catalog import kind_of, sibling
 from frcsim_bridge.models.ctre import CtreDevice
 from frcsim_bridge.models.ctre_sensors import AbsoluteSensor, Cancoder, Candi
 from frcsim_bridge.models.pigeon import Pigeon
-from frcsim_bridge.models.sensor import Sensor
+from frcsim_bridge.models.sensor import EDGES_PER_PULSE, Sensor
 from frcsim_bridge.wire import EncoderReadings
 
-EDGES_PER_PULSE = 4
+
+def group_of(config: Any) -> Any:
+    """The settings for feedback, which a Talon FX and a Talon FXS name differently."""
+    return getattr(config, "feedback", None) or config.external_feedback
+
+
+def source_of(group: Any) -> str:
+    """The name of the sensor that such a group chooses, such as "FUSED_CANCODER"."""
+    source = getattr(group, "feedback_sensor_source", None)
+    return str((source or group.external_feedback_sensor_source).name)
 
 
 class Feedback:
@@ -66,10 +75,12 @@ class Absent(Feedback):
 class Gyro(Absent):
     """One of a Pigeon's angles. The loop gets it once a frame, as its sensor's zero."""
 
+    def configure(self, given: Any) -> None:
+        super().configure(given)
+        self._axis = source_of(given).rpartition("_")[2]
+
     def measure(self) -> None:
-        given = self.given
-        source = getattr(given, "feedback_sensor_source", None)
-        axis = (source or given.external_feedback_sensor_source).name.rpartition("_")[2]
+        given, axis = self.given, self._axis
         name = self.talon.peer("pigeon2", given.feedback_remote_sensor_id)
         if not isinstance(pigeon := self.talon.registry.models.get(name), Pigeon):
             self.talon.warn("feedback from a Pigeon that the code hasn't made", "It stays at 0.")
@@ -92,8 +103,7 @@ class Remote(Feedback):
     """A CANcoder, or an encoder on a CANdi, as late as its frames make it."""
 
     def configure(self, given: Any) -> None:
-        source = getattr(given, "feedback_sensor_source", None)
-        port = (source or given.external_feedback_sensor_source).name.partition("CANDI_")[2].lower()
+        port = source_of(given).partition("CANDI_")[2].lower()
         kind, self._signal = ("candi", f"{port}_position") if port else ("cancoder", "position")
         self._host = self.talon.peer(kind, given.feedback_remote_sensor_id)
         name = sibling(self._host, f"candi_{port}") if port else self._host

@@ -10,7 +10,7 @@ from frcsim_bridge.models.ctre_sensors import AbsoluteSensor
 from frcsim_bridge.models.inputs import is_high
 from frcsim_bridge.models.outputs import Watched, limited
 from frcsim_bridge.models.registry import Registry
-from frcsim_bridge.models.sensor import Sensor
+from frcsim_bridge.models.sensor import EDGES_PER_PULSE, Sensor
 from frcsim_bridge.settings import CodeSettings, Sampling
 from frcsim_bridge.wire import Control, EncoderReadings, Mode, MotorReadings
 
@@ -23,7 +23,7 @@ INVERT, FOLLOW_LEADER, OPPOSE_LEADER = 1, 2, 3  # InvertType
 GENERAL_FRAME, FEEDBACK_FRAME = 0x1400, 0x1440  # StatusFrame
 
 USUAL_PERIODS = {GENERAL_FRAME: 10, FEEDBACK_FRAME: 20}  # ms
-EDGES_PER_PULSE, MAG_ENCODER_PULSES = 4, 1024
+MAG_ENCODER_PULSES = 1024  # in a turn
 
 
 class Request(NamedTuple):

@@ -27,8 +27,7 @@ def enter(project: Path, scratch: Path) -> None:
     try:
         _paths = Paths(project, copy)
     except OSError:
-        cause = "There is no room for a copy of the project. Free some."
-        exits.leave(exits.BAD_INPUT, f"error: [file.unwritable] {scratch}: {cause}")
+        exits.fail_to_copy(scratch)
     os.chdir(copy.folder)
     # RobotPy finds the operating and deploy directories beside one of these two files.
     sys.modules["__main__"].__file__ = str(copy.folder / "robot.py")

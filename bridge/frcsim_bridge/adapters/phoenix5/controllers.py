@@ -29,7 +29,11 @@ FIRMWARE = 22 << 8
 SLOW_FRAME = 160  # ms: the usual period of most other frames
 
 
-def _switches(name: str) -> Method:
+def _warn_of_auxiliary_loop(model: TalonSrx) -> None:
+    model.warn("Phoenix 5's auxiliary loop", "It reads and adds 0.")
+
+
+def _sets_setting(name: str) -> Method:
     def write(controller: "BaseMotorController", *arguments: Any, **named: Any) -> None:
         (given,) = (*arguments, *named.values())
         if getattr(controller._model, name) != int(given):
@@ -42,7 +46,7 @@ def _switches(name: str) -> Method:
 def _of_primary_loop(read: Method) -> Method:
     def get(controller: "BaseMotorController", pidIdx: int = 0) -> float:
         if pidIdx:
-            controller._model.warn("Phoenix 5's auxiliary loop", "It reads and adds 0.")
+            _warn_of_auxiliary_loop(controller._model)
         return 0.0 if pidIdx else float(round(read(controller._model)))
 
     return get
@@ -66,10 +70,10 @@ class BaseMotorController(configs.Configurable):
     _Configuration: ClassVar[Any]
     getDeviceID, getInverted = reads("number"), reads("is_inverted")
     getBusVoltage, getMotorOutputPercent = reads("bus_voltage"), reads("duty")
-    setInverted, setSensorPhase = _switches("inversion"), _switches("opposes_sensor")
-    enableVoltageCompensation = _switches("compensates")
-    overrideLimitSwitchesEnable = _switches("obeys_switches")
-    overrideSoftLimitsEnable = _switches("obeys_soft_limits")
+    setInverted, setSensorPhase = _sets_setting("inversion"), _sets_setting("opposes_sensor")
+    enableVoltageCompensation = _sets_setting("compensates")
+    overrideLimitSwitchesEnable = _sets_setting("obeys_switches")
+    overrideSoftLimitsEnable = _sets_setting("obeys_soft_limits")
     getSelectedSensorPosition = _of_primary_loop(lambda model: model.use_sensor().position)
     getSelectedSensorVelocity = _of_primary_loop(
         lambda model: model.use_sensor().velocity / PER_SECOND
@@ -104,7 +108,7 @@ class BaseMotorController(configs.Configurable):
             raise TypeError(f"{type(self).__name__}.set() takes a ControlMode and then a value")
         model, setpoint = self._model, demand0 if value is None else value
         if demand1Type == phoenix5.DemandType.AuxPID:
-            model.warn("Phoenix 5's auxiliary loop", "It reads and adds 0.")
+            _warn_of_auxiliary_loop(model)
         more = demand1 if demand1Type == phoenix5.DemandType.ArbitraryFeedForward else 0.0
         if not math.isfinite(setpoint + more):
             registry.not_finite[self._name], setpoint, more = setpoint + more, 0.0, 0.0
@@ -125,7 +129,7 @@ class BaseMotorController(configs.Configurable):
 
     def follow(self, masterToFollow: "BaseMotorController", followerType: Any = None) -> None:
         if followerType == phoenix5.FollowerType.AuxOutput1:
-            self._model.warn("Phoenix 5's auxiliary loop", "It reads and adds 0.")
+            _warn_of_auxiliary_loop(self._model)
         self._mode, self._model.request = Modes.Follower.value, Request(leader=masterToFollow._name)
 
     def getControlMode(self) -> Any:
@@ -215,7 +219,7 @@ class BaseTalon(BaseMotorController):
 
 class TalonSRX(BaseTalon):
     _kind, _Configuration = "talonsrx", phoenix5.TalonSRXConfiguration
-    enableCurrentLimit = _switches("limits_current")
+    enableCurrentLimit = _sets_setting("limits_current")
     configContinuousCurrentLimit = configs.setter("continuousCurrentLimit")
     configPeakCurrentLimit = configs.setter("peakCurrentLimit")
     configPeakCurrentDuration = configs.setter("peakCurrentDuration")

@@ -35,7 +35,8 @@ class TeamMotor:
 
     def _advance_profile(self, settings: Any, control: int, goal: float, seconds: float) -> None:
         """A trapezoid, which goes towards the goal as fast as can still stop there."""
-        position, velocity = self.talon.readings[-2:]
+        readings = self.talon.readings
+        position, velocity = readings.profile_position, readings.profile_velocity
         rate, cruise = settings.get("acceleration", 0.0), settings["cruise_velocity"] or math.inf
         if "expo_velocity_volts" in settings:
             volts = self.talon.registry.voltage
