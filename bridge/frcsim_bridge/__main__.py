@@ -1,6 +1,6 @@
 """Starts a robot program against a simulator. frcsim runs this, under its supervisor.
 
-It can be run by its path, with any Python that has RobotPy. It then lends that Python this
+It can be run by its path, with any Python that has RobotPy. It then loads this
 package from frcsim's own environment, and nothing else.
 """
 
@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 
-def _lend(folder: Path) -> None:
+def _load_package(folder: Path) -> None:
     spec = importlib.util.spec_from_file_location(folder.name, folder / "__init__.py")
     if spec is None or spec.loader is None:
         raise ImportError(folder.name)
@@ -44,7 +44,7 @@ def main() -> None:
     if "frcsim_bridge" not in sys.modules:
         here = Path(__file__).resolve().parent
         sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != here]
-        _lend(here)
+        _load_package(here)
     _require_wpilib()
 
     from frcsim_bridge import exits

@@ -19,12 +19,8 @@ from frcsim_bridge.seasons import (
 )
 from frcsim_bridge.wire import JOYSTICK_PORTS, Mode, Readings
 
-PACKET_EVENTS = {
-    "joysticks",
-    "game_message",
-    "emergency_stop",
-    "connected",
-}  # each needs a new packet
+# Each of these events needs a new packet from the Driver Station.
+PACKET_EVENTS = {"joysticks", "game_message", "emergency_stop", "connected"}
 UNKNOWN_STATION = 0
 FULL_RUMBLE = 65535
 

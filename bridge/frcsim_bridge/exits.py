@@ -33,7 +33,7 @@ PACKAGES = {
     "wpilib_drivers": "wpilib-drivers",
 }
 cleanups: list[Callable[[], object]] = []
-first_of_all: list[Callable[[], object]] = []  # every thread that leaves calls these
+before_leaving: list[Callable[[], object]] = []  # every thread that leaves calls these
 _leaving = threading.Lock()
 
 
@@ -44,7 +44,7 @@ def say(text: str) -> None:
 
 def leave(status: int, message: str = "") -> NoReturn:
     """A normal exit would wait for ever on threads that sleep on the paused clock."""
-    for action in first_of_all:
+    for action in before_leaving:
         action()
     _leaving.acquire()  # the first caller's status stands
     with contextlib.suppress(Exception):  # The team's code may have put anything in its place.

@@ -46,7 +46,7 @@ class PathWatcher(ABC):
         self._odometry, self._readings, self._now = odometry, readings, now
         self._has_begun = self._has_reset = False  # in this autonomous period
         self._start: PathStart | None = None  # until it is reported
-        self._blind_until = 0  # µs
+        self._ignore_until = 0  # µs
         odometry.on_reset.append(self._reset)
 
     @abstractmethod
@@ -55,14 +55,14 @@ class PathWatcher(ABC):
     def is_awaited(self) -> bool:
         return not self._has_begun and self._readings().mode == wire.Mode.AUTONOMOUS
 
-    def is_blind(self) -> bool:
-        return self._now() < self._blind_until
+    def ignores_vision(self) -> bool:
+        return self._now() < self._ignore_until
 
     def _reset(self, pose: Pose) -> None:
         is_elsewhere = math.dist(pose[:2], self._readings().pose[:2]) > ELSEWHERE
         if self.is_awaited() and is_elsewhere and not self._has_reset:
             self._has_reset = True
-            self._blind_until = self._now() + STALE_PICTURES
+            self._ignore_until = self._now() + STALE_PICTURES
 
     def begin(self, name: str, pose: Pose | None, may_be_flipped: bool) -> bool:
         """Returns whether the code is to wait while the robot is moved."""
@@ -82,7 +82,7 @@ class PathWatcher(ABC):
             self._has_begun = self._has_reset = False
         if "localize" in readings.events:
             self._odometry.set_pose(readings.events["localize"])
-            self._blind_until = readings.time + STALE_PICTURES
+            self._ignore_until = readings.time + STALE_PICTURES
 
     def report(self) -> RobotEvents:
         events: RobotEvents = {}
@@ -111,17 +111,17 @@ class FirstPath(PathWatcher):
                         return True
         return False
 
-    def _see(self, original: Callable[..., Any], *arguments: Any, **keywords: Any) -> None:
-        if not self.is_blind():
+    def _add_vision(self, original: Callable[..., Any], *arguments: Any, **keywords: Any) -> None:
+        if not self.ignores_vision():
             original(*arguments, **keywords)
 
     def _watch_estimators(self, module: Any) -> None:
         estimators = filter(is_estimator, tracker_classes(module))
         for kind in patching.definers(estimators, "addVisionMeasurement"):
-            patching.instead(kind, "addVisionMeasurement", self._see)
+            patching.instead(kind, "addVisionMeasurement", self._add_vision)
 
     def _watch_phoenix(self, swerve: Any) -> None:
-        patching.instead(swerve.SwerveDrivetrain, "add_vision_measurement", self._see)
+        patching.instead(swerve.SwerveDrivetrain, "add_vision_measurement", self._add_vision)
 
     def _watch_pathplanner(self, commands: Any) -> None:
         def initialize(original: Callable[..., Any], command: Any) -> Any:

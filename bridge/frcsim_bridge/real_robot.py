@@ -11,7 +11,7 @@ from frcsim_bridge.seasons import optional, view, wpilib
 FRAMEWORKS = ("commands2", "magicbot")
 
 
-def _is_fooled() -> bool:
+def _is_told_real() -> bool:
     """Whether the caller's caller is to be told that it runs on a robot."""
     frame = sys._getframe(2)
     package = frame.f_globals.get("__name__", "").partition(".")[0]
@@ -22,9 +22,9 @@ def pretend_to_be_real() -> None:
     """Vendors' libraries still hear the truth, since they need their simulated devices."""
     runtime = view(wpilib.RuntimeType)
     answers: dict[str, Callable[[], Any]] = {
-        "isReal": lambda: _is_fooled(),
-        "isSimulation": lambda: not _is_fooled(),
-        "getRuntimeType": lambda: runtime.kRoboRIO2 if _is_fooled() else runtime.kSimulation,
+        "isReal": lambda: _is_told_real(),  # That function counts on one call in between.
+        "isSimulation": lambda: not _is_told_real(),
+        "getRuntimeType": lambda: runtime.kRoboRIO2 if _is_told_real() else runtime.kSimulation,
     }
     for name, answer in answers.items():
         patching.replace(wpilib.RobotBase, name, staticmethod(answer))

@@ -10,6 +10,7 @@ import inspect
 import json
 import os
 import runpy
+import signal
 import socket
 import sys
 from pathlib import Path
@@ -43,7 +44,7 @@ class ForkedRobot:
     def kill(self) -> None:
         with contextlib.suppress(OSError):
             if not self._has_ended:
-                os.kill(self.pid, 9)
+                os.kill(self.pid, signal.SIGKILL)
 
 
 def _be_the_robot(run: supervisor.Run) -> NoReturn:
@@ -73,24 +74,26 @@ def _be_the_supervisor(run: supervisor.Run, pipes: list[int]) -> NoReturn:
         os._exit(0)
 
 
-def _versions(paths: list[Path]) -> list[int]:
+def _modified_times(paths: list[Path]) -> list[int]:
     return [path.stat().st_mtime_ns for path in paths]
 
 
 def main() -> None:
     modules = list(sys.modules.values())
     paths = [Path(name) for each in modules if (name := vars(each).get("__file__"))]
-    versions = _versions(paths)
+    times = _modified_times(paths)
     # commands2 asks which module a frame is in, and the first answer takes a look at every module.
     inspect.getmodule(sys._getframe())
     gc.freeze()  # A fork then never has to copy these objects' memory to collect garbage.
     requests = socket.socket(fileno=0)
     while len(list(Path("/proc/self/task").iterdir())) == 1:  # A fork would lose other threads.
         message, pipes, *_ = socket.recv_fds(requests, MOST_BYTES, 4)
+        # Collect the supervisors that have ended. Once the socket has closed, wait for them all.
         with contextlib.suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG if message else 0)[0]:
                 pass
-        if not message or _versions(paths) != versions:
+        # A fresh process would load the new version of a module that has been edited.
+        if not message or _modified_times(paths) != times:
             return
         if not (pid := os.fork()):
             requests.detach()

@@ -86,7 +86,7 @@ class Adapter:
         raise AttributeError(f"{self._real.__name__}.{name} {NO_STAND_IN}")
 
 
-class Shown(Adapter, devices.Displayed):
+class OnDashboard(Adapter, devices.Displayed):
     """An adapter of a class that can be put on a dashboard."""
 
     def __init__(self, model: Model) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from frcsim_bridge import patching
 from frcsim_bridge.adapters import base
-from frcsim_bridge.adapters.base import Adapt, Shown, answering, calls, reads, registry, sets
+from frcsim_bridge.adapters.base import Adapt, OnDashboard, answering, calls, reads, registry, sets
 from frcsim_bridge.adapters.unsupported import UNSIMULATED_METHODS
 from frcsim_bridge.models.gyros import AXES, Navx
 from frcsim_bridge.seasons import geometry
@@ -23,7 +23,7 @@ MXP_SPI = 0
 @answering(2, "getAccelFullScaleRangeG")
 @answering(2000, "getGyroFullScaleRangeDPS")
 @answering("frcsim", "getFirmwareVersion")
-class AHRS(Shown):
+class AHRS(OnDashboard):
     """Yaw, angle and rate are clockwise positive, and rotations counter-clockwise."""
 
     _widget, _getter, _ALWAYS_STANDS_IN = "Gyro", "getYaw", True

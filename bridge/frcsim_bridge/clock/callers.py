@@ -21,7 +21,7 @@ _keeps_real_time = _among(
     *("multiprocessing.", "subprocess."),
 )
 # These wait on behalf of whoever called them.
-_is_go_between = _among(
+_waits_for_caller = _among(
     *("threading.", "queue.", "concurrent.futures."),
     *("frcsim_bridge.clock.", "frcsim_bridge.patching."),
 )
@@ -34,7 +34,7 @@ def module(frame: FrameType | None = None) -> str:
     """
     frame = frame or sys._getframe(1)
     while frame is not None:
-        if not _is_go_between(name := frame.f_globals.get("__name__")):
+        if not _waits_for_caller(name := frame.f_globals.get("__name__")):
             return str(name)
         frame = frame.f_back
     return ""

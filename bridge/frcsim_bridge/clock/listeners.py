@@ -14,7 +14,7 @@ from frcsim_bridge.clock import callers, threads
 from frcsim_bridge.clock.scheduler import NEVER, Task, scheduler
 from frcsim_bridge.seasons import ntcore, view
 
-PATIENCE_SECONDS = 5.0  # for ntcore's thread, which only has to queue the calls
+QUEUE_SECONDS = 5.0  # for ntcore's thread, which only has to queue the calls
 MOST_WAITING_CALLS = 100_000  # A dashboard goes on sending while time stands still.
 
 
@@ -34,7 +34,7 @@ class Listeners:
 
     def _collect(self) -> None:
         for instance in self._instances:
-            view(instance).waitForListenerQueue(PATIENCE_SECONDS)
+            view(instance).waitForListenerQueue(QUEUE_SECONDS)
         if self._calls and not self._is_calling:
             self._count = len(self._calls)  # What these calls cause is heard in the next frame.
             scheduler.wake(self._task)

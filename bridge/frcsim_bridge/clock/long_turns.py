@@ -15,7 +15,7 @@ BLOCKED_SAMPLES = 20  # A thread that held its turn for this many samples is blo
 BLOCKED_SECONDS = 0.005  # if it used less processor time than this meanwhile.
 COMPUTING_SECONDS = 5.0  # of processor time in one turn
 MOST_SAMPLES = 2400  # in one turn, whatever the thread does
-RESTLESS = "runs without ever sleeping"
+NEVER_SLEEPS = "runs without ever sleeping"
 QUERY_ACCESS = 0x0800  # Windows' THREAD_QUERY_LIMITED_INFORMATION
 
 
@@ -65,5 +65,5 @@ class TurnMeter:
         if self._samples > BLOCKED_SAMPLES:
             return "waits for something outside the simulation"
         if used - self._turn_began > COMPUTING_SECONDS or self._turn_samples > MOST_SAMPLES:
-            return RESTLESS
+            return NEVER_SLEEPS
         return None

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 
 from frcsim_bridge import exits, team_code
 from frcsim_bridge.clock import callers
-from frcsim_bridge.clock.long_turns import RESTLESS, SAMPLE_SECONDS, TurnMeter
+from frcsim_bridge.clock.long_turns import NEVER_SLEEPS, SAMPLE_SECONDS, TurnMeter
 from frcsim_bridge.seasons import timing
 from frcsim_bridge.wire import LONGEST_FRAME
 
@@ -95,7 +95,7 @@ class Scheduler:
         self._exchange = exchange
         self.tasks[_thread.get_ident()] = self.main
         # A thread that is ending the process waits in real time, and lets no simulated time pass.
-        exits.first_of_all.append(lambda: self.tasks.pop(_thread.get_ident(), None))
+        exits.before_leaving.append(lambda: self.tasks.pop(_thread.get_ident(), None))
         if sys.platform != "win32":
             os.register_at_fork(after_in_child=self._leave_child)
 
@@ -208,7 +208,7 @@ class Scheduler:
             return
         if whoever_asks or not callers.wants_real_time(sys._getframe(depth)):
             if task.is_plain and task.meter.polls_too_slowly(self.now / 1e6, not task.is_polling):
-                self.set_free(task, RESTLESS)
+                self.set_free(task, NEVER_SLEEPS)
             self.wait(task, self.now + POLLING_WAIT)
             task.reads, task.is_polling = FREE_READS + 1 - READS_PER_WAIT, True
 

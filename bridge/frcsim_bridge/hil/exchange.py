@@ -17,10 +17,10 @@ from frcsim_bridge.tables import Tables, frame_options
 
 ARMED = "Hardware in the loop: no real motor will move. Reboot to drive the real robot."
 FMS = "Hardware in the loop is armed and an FMS is attached, so the robot is disabled. Reboot it."
-ALONE = "Hardware in the loop: no simulator is in touch. Run `frcsim hil`."
+NO_SIMULATOR = "Hardware in the loop: no simulator is in touch. Run `frcsim hil`."
 BOOT_WAIT = 2.5  # s: a running simulator dials again within 2 s of a restart
-LAPSE = 1.0  # s of silence, after which the simulator no longer sets the mode and the sticks
-LAST_WORDS = 0.1  # s for a refusal to reach the simulator, before the program ends with it
+DRIVING_TIMEOUT = 1.0  # s of silence, after which the simulator stops setting the mode and sticks
+REFUSAL_SECONDS = 0.1  # s for a refusal to reach the simulator, before the program ends with it
 LARGEST = 2**32 - 1  # of a header's fields
 BACKLOG = 256  # frames
 now = controller.now  # µs
@@ -40,11 +40,11 @@ class Exchange:
         self._listen()
         self._alerts = [
             view(controller.alert("frcsim-armed", ARMED, is_error=False)),
-            view(controller.alert("frcsim-alone", ALONE, is_error=True)),
+            view(controller.alert("frcsim-alone", NO_SIMULATOR, is_error=True)),
         ]
         self._alerts[0].set(True)
         self._state: dict[str, Any] = {"boot": hil_wire.new_id(), "runs": 0, "fms": False}
-        self._trouble = ALONE  # what the second alert says while the link is down
+        self._alert_text = NO_SIMULATOR  # what the second alert says while the link is down
         self._begin_run(0)
         self._announce()
         refusal_listeners.append(self._refuse)
@@ -66,7 +66,7 @@ class Exchange:
         atexit.register(poller.close)  # the last to be registered runs first
 
     def _begin_run(self, run: int) -> None:
-        self._run, self._fresh, self._again = run, False, False
+        self._run, self._is_in_touch, self._must_resend = run, False, False
         self._has_made = True  # whether the code may have made a device since the last survey
         self._sequence = self._seen = self._lost = self._round_trip = 0
         self._sent: collections.deque[tuple[int, int]] = collections.deque(maxlen=BACKLOG)
@@ -83,19 +83,19 @@ class Exchange:
 
     def _refuse(self, reason: str) -> None:
         self._announce(refused=reason)
-        time.sleep(LAST_WORDS)
+        time.sleep(REFUSAL_SECONDS)
 
     def _take_setup(self, text: str) -> None:
         try:
             setup = hil_wire.unpack_document(text)
             if setup.get("version") != wire.VERSION:
-                self._trouble = hil_wire.mismatch(wire.VERSION, setup.get("version"))
+                self._alert_text = hil_wire.mismatch(wire.VERSION, setup.get("version"))
                 return
             run, specs = hil_wire.unpack_setup(setup)
         except wire.WireError as error:
-            self._trouble = f"Hardware in the loop: the simulator's setup is garbled: {error}."
+            self._alert_text = f"Hardware in the loop: the simulator's setup is garbled: {error}."
             return
-        self._trouble = ALONE
+        self._alert_text = NO_SIMULATOR
         if run != self._run:
             registry.wire_up(specs)
             self._begin_run(run)
@@ -125,20 +125,21 @@ class Exchange:
         while self._inbox:
             with contextlib.suppress(wire.WireError):  # a garbled frame is as good as lost
                 newest = self._take_readings(*self._inbox.popleft()) or newest
-        silence = LAPSE if self._arrived is None else (now() - self._arrived) / 1e6
-        if silence >= LAPSE:
-            self._station.let_go()
+        silence = DRIVING_TIMEOUT if self._arrived is None else (now() - self._arrived) / 1e6
+        if silence >= DRIVING_TIMEOUT:
+            self._station.stop_driving()
         self._station.refresh()
         if self._station.fms and not self._state["fms"]:
-            self._trouble = FMS
+            self._alert_text = FMS
             self._announce(fms=True)
         if newest is not None:
             registry.show(newest)
-        was_fresh, self._fresh = self._fresh, silence < hil_wire.SILENCE and not self._station.fms
-        self._again |= self._fresh and not was_fresh  # frames may have been lost meanwhile
-        self._alerts[1].set(not self._fresh)
-        if not self._fresh:
-            self._alerts[1].setText(FMS if self._station.fms else self._trouble)
+        was_in_touch = self._is_in_touch
+        self._is_in_touch = silence < hil_wire.SILENCE and not self._station.fms
+        self._must_resend |= self._is_in_touch and not was_in_touch  # Frames may have been lost.
+        self._alerts[1].set(not self._is_in_touch)
+        if not self._is_in_touch:
+            self._alerts[1].setText(FMS if self._station.fms else self._alert_text)
 
     def wait_for_simulator(self) -> None:
         """For a moment only, so that the code's constructors see true readings if it is there."""
@@ -151,12 +152,12 @@ class Exchange:
 
     def write(self, wake_time: int, period: int, interval: int, busy: int) -> None:
         """Send the code's outputs, with how its last main loop kept time."""
-        station, again, asked = self._station, self._again, self._asked
+        station, again, asked = self._station, self._must_resend, self._asked
         if not self._run or station.fms:
             return
-        self._again, self._asked = False, set()
+        self._must_resend, self._asked = False, set()
         numbers = registry.commands()
-        if not self._fresh or station.mode == wire.Mode.DISABLED:
+        if not self._is_in_touch or station.mode == wire.Mode.DISABLED:
             numbers = [0.0] * len(numbers)
         events = registry.events(again)
         events |= self._odometry.report(station.mode, "report_odometry" in asked)

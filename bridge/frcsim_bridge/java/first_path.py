@@ -35,15 +35,16 @@ class JavaFirstPath(PathWatcher):
     def __init__(self, odometry: JavaOdometry, readings: Callable[[], Readings]) -> None:
         super().__init__(odometry, readings, lambda: turns.now)
         for name in ("PoseEstimator", "PoseEstimator3d"):
-            hooks.read(named(name), "addVisionMeasurement", self.see)
+            hooks.read(named(name), "addVisionMeasurement", self._unless_stale)
         hooks.ask(FOLLOWER, "initialize", self._follows, THIS, changes=False)
         scheduler, routine = named("CommandScheduler"), argument(0)
         hooks.ask(scheduler, "initCommand", self._look_ahead, routine, changes=False)
         trajectory = "choreo.trajectory.Trajectory"
         hooks.ask(trajectory, "sampleAt", self._samples, THIS, argument(1), changes=False)
 
-    def see(self) -> Java | None:
-        return None if self.is_blind() else ORIGINAL
+    def _unless_stale(self) -> Java | None:
+        """A picture from before the robot was moved would pull its odometry back."""
+        return None if self.ignores_vision() else ORIGINAL
 
     def _mentions_vision(self) -> bool:
         for path in (team_code.project / "src" / "main").rglob("*.java"):

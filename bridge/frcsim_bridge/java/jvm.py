@@ -80,7 +80,8 @@ class Jvm:
 
     def _send(self, thread: Thread, kind: str, *rest: object) -> None:
         if len(released) > MANY_RELEASED:  # The latest may be in a message that is yet to be read.
-            old, released[: MANY_RELEASED // 2] = released[: MANY_RELEASED // 2], []
+            old = released[: MANY_RELEASED // 2]
+            del released[: len(old)]
             self.do(java_class("frcsim.Json").release(old))
         to_do, self._to_do = self._to_do, []
         try:

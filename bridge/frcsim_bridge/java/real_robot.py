@@ -10,7 +10,7 @@ FRAMEWORKS = ("IterativeRobotBase", "TimedRobot", "OpModeRobot", "LoggedRobot", 
 LIBRARIES = ("swervelib.", "yams.")
 
 
-def is_fooled(caller: str) -> bool:
+def is_told_real(caller: str) -> bool:
     """Vendors' libraries and the rest of WPILib hear the truth, since they need to."""
     is_framework = simple_name(caller) in FRAMEWORKS or caller.startswith(LIBRARIES)
     return is_framework or caller in classes.teams
@@ -21,7 +21,7 @@ def pretend_to_be_real(season: Wpilib2026) -> None:
     answers = {"isReal": True, "isSimulation": False, "getRuntimeType": runtime}
 
     def answer(method: str, caller: str) -> object:
-        return answers[method] if is_fooled(caller) else ORIGINAL
+        return answers[method] if is_told_real(caller) else ORIGINAL
 
     for owner in (named("RobotBase"), "com.ctre.phoenix6.Utils"):
         hooks.read(owner, "|".join(answers), answer, NAME, PROGRAM.caller())

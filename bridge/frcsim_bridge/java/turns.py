@@ -119,7 +119,7 @@ class Turns:
         idle = {thread.id for thread in jvm.waiting}
         return {number: name for number, name in running if number not in idle and name != "frcsim"}
 
-    def _settle(self, turn: Thread) -> None:
+    def _wait_for_threads(self, turn: Thread) -> None:
         """Return once every thread waits, for simulated time or for another thread."""
         main, timer = jvm.threads[0], _Turn()
         main_took = 0.0  # Another thread's time counts from the end of the main thread's.
@@ -156,14 +156,14 @@ class Turns:
 
     def run(self, exchange: Callable[[int], int]) -> NoReturn:
         """`exchange` is given the time at which readings are wanted, and returns theirs."""
-        self._settle(jvm.threads[0])
+        self._wait_for_threads(jvm.threads[0])
         while True:
             thread = min(jvm.waiting, key=lambda each: (jvm.waiting[each].due, each.id))
             if (due := jvm.waiting[thread].due) <= self.frame_time:
                 self._step_to(due)
                 self._answers = (None, None)
                 jvm.resume(thread)
-                self._settle(thread)
+                self._wait_for_threads(thread)
                 continue
             self._step_to(self.frame_time)
             due = min([due, *(follow(due) for follow in self.followers)])
@@ -173,7 +173,7 @@ class Turns:
                 jvm.forget_ended_threads()
                 self._most_threads = len(jvm.threads) + MOST_THREADS
             if jvm.threads[0] not in jvm.waiting:  # It is blocked, and may have been let go.
-                self._settle(jvm.threads[0])
+                self._wait_for_threads(jvm.threads[0])
 
 
 turns = Turns()

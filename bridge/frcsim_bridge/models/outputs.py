@@ -11,7 +11,7 @@ def limited(value: float, low: float = -1.0, high: float = 1.0) -> float:
     return min(max(value, low), high) if math.isfinite(value) else value
 
 
-class Watched(Model):
+class WithMotorSafety(Model):
     """A motor under WPILib's motor safety: once that is enabled, it stops unless it is fed."""
 
     safety, expiration, fed_at = False, 0.1, 0.0  # the last two in s
@@ -24,7 +24,7 @@ class Watched(Model):
         return not self.safety or self.registry.now < self.fed_at + self.expiration
 
 
-class Pwm(Watched):
+class Pwm(WithMotorSafety):
     def __init__(self, registry: Registry, name: str) -> None:
         super().__init__(registry, name)
         self.active = self.inverted = False  # the first is whether it sends pulses at all

@@ -12,8 +12,6 @@ from frcsim_bridge.wire import GRAVITY, ImuReadings
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]  # by rows
-# `ImuReadings` is these four vectors, one after another.
-ATTITUDE, TURNED, RATE, ACCELERATION = (slice(start, start + 3) for start in (0, 3, 6, 9))
 
 
 def _rotation(roll: float, pitch: float, yaw: float) -> Matrix:
@@ -63,7 +61,7 @@ class Pigeon(CtreDevice):
         self.roll = self.pitch = 0.0  # rad, as it reports them
         self._to_device = _rotation(0.0, 0.0, 0.0)  # Mᵀ
         self._error: Matrix | None = None  # M·Cᵀ, unless they agree
-        self._is_turned_back = False
+        self._is_put_upright = False
 
     def plan_frames(self) -> None:
         super().plan_frames()
@@ -78,15 +76,15 @@ class Pigeon(CtreDevice):
         self._to_device = _transposed(true)
         self._error = None if mount is None else _product(true, _transposed(believed))
         # An `inverted` gyro's readings come upside down, which a mount pose can put right.
-        self._is_turned_back = bool(spec and spec.settings.get("inverted") and believed[2][2] < 0)
+        self._is_put_upright = bool(spec and spec.settings.get("inverted") and believed[2][2] < 0)
 
     def measure(self) -> None:
         if (readings := self.registry.read(self.name, ImuReadings)) is None:
             return
-        if self._is_turned_back:  # Half a turn about x negates the y and z of each vector.
+        if self._is_put_upright:  # Half a turn about x negates the y and z of each vector.
             readings = ImuReadings(*(-n if i % 3 else n for i, n in enumerate(readings)))
         self.readings = readings
-        self.roll, self.pitch, yaw = readings[ATTITUDE]
+        self.roll, self.pitch, yaw = readings.roll, readings.pitch, readings.yaw
         if self._error is not None:
             tilted = _product(_rotation(self.roll, self.pitch, 0.0), self._error)
             self.roll, self.pitch, heading = _angles(tilted)
@@ -106,17 +104,21 @@ class Pigeon(CtreDevice):
 
     def acceleration(self) -> Vector:
         """In g, with gravity's."""
-        return [each / GRAVITY for each in _turn(self._to_device, self.readings[ACCELERATION])]
+        readings = self.readings
+        felt = (readings.acceleration_x, readings.acceleration_y, readings.acceleration_z)
+        return [each / GRAVITY for each in _turn(self._to_device, felt)]
 
     def accumulated(self) -> Vector:
-        return [*map(math.degrees, _turn(self._to_device, self.readings[TURNED]))]
+        turned = (self.readings.turned_x, self.readings.turned_y, self.readings.turned_z)
+        return [*map(math.degrees, _turn(self._to_device, turned))]
 
     def device_rate(self) -> Vector:
-        return [*map(math.degrees, _turn(self._to_device, self.readings[RATE]))]
+        rate = (self.readings.rate_x, self.readings.rate_y, self.readings.rate_z)
+        return [*map(math.degrees, _turn(self._to_device, rate))]
 
     def world_rate(self) -> Vector:
         """The world's x axis is where its yaw is zero."""
-        rate: Vector = self.readings[RATE]
+        rate: Vector = (self.readings.rate_x, self.readings.rate_y, self.readings.rate_z)
         if self._error is not None:
             rate = _turn(_transposed(self._error), rate)
         attitude = _rotation(self.roll, self.pitch, math.tau * self.yaw.unscaled)

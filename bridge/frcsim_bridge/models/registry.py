@@ -61,7 +61,7 @@ class Registry:
         self.before_commands: list[Callable[[], None]] = []
         self.unsent: list[str] = []  # the devices whose settings have changed
         self.not_finite: dict[str, float] = {}  # by device: such a command since the last frame
-        self.made_up: dict[str, Any] = {}  # readings of devices that the model file lacks
+        self.team_readings: dict[str, Any] = {}  # the team's simulation's, by device
         self.warnings: dict[str, str] = {}  # by what each is about
         self._users: dict[str, list[str]] = {}  # of each thing that isn't simulated
         self._warned: dict[str, str] = {}
@@ -169,7 +169,7 @@ class Registry:
         """None until the simulator is there, and for a device that nothing simulates."""
         place = self._places.get(name)
         if place is None or not self._numbers:
-            found = self.made_up.get(name)
+            found = self.team_readings.get(name)
             return found if type(found) is record and place is None else None
         kind, part, lacking = place
         # A named tuple's own constructor is Python, and takes twice as long.

@@ -69,14 +69,15 @@ class Talon(CtreDevice):
         self.asked: Any = NO_REQUEST
         self.request: Any = NO_REQUEST
         self.differential = talon_differential.Differential(self)
-        self._chief, self.to_average = self, 0.0  # the pair's leader; turns from its own position
+        self._pair_leader = self
+        self.to_average = 0.0  # turns from its own position to the pair's average
         self.kind = NEUTRAL
         # The request in the latest command, and the one that the latest readings came from.
         self._commanded = self.running = (self.request, self.kind)
         self.output, self.uses_foc = talon_settings.DUTY, False  # a follower's are its leader's
         self.acceleration = self.profile_acceleration = 0.0
         self._taken, self._velocity, self._rotor_offset = 0, 0.0, 0.0
-        self._says_brakes = False  # Until the code sets a neutral mode, the model file's stands.
+        self._has_neutral_mode = False  # Until the code sets one, the model file's stands.
         self._sent: tuple[Any, ...] = ()  # what its settings depend on, besides its configuration
 
     def control(self, request: Any) -> None:
@@ -257,17 +258,17 @@ class Talon(CtreDevice):
 
     def _run_pair(self) -> tuple[float, float]:
         """The difference's part of its output, and the average's velocity less its own."""
-        self._chief, self.to_average = self, 0.0
+        self._pair_leader, self.to_average = self, 0.0
         if type(self.asked).__name__ in talon_differential.FOLLOWERS:
             self.request, self.kind = self.asked, FOLLOWING
             if (leader := self._leader()) and leader.differential.request is not None:
                 self._take_polarity()
-                self._chief, self.request, self.kind = leader, leader.request, leader.kind
-        if (pair := self._chief.differential).request is None:
+                self._pair_leader, self.request, self.kind = leader, leader.request, leader.kind
+        if (pair := self._pair_leader.differential).request is None:
             return 0.0, 0.0
         position, velocity = pair.average()
         self.to_average = position - self.position
-        return pair.run() * (1 if self._chief is self else -1), velocity - self.velocity
+        return pair.run() * (1 if self._pair_leader is self else -1), velocity - self.velocity
 
     def command(self, role: str) -> Sequence[float]:
         more, unseen = self._run_pair()
@@ -293,7 +294,7 @@ class Talon(CtreDevice):
             return Control.NEUTRAL, 0.0, 0.0
         if not kind.setpoint:
             return kind.control, 0.0, 0.0
-        setpoint, config = getattr(request, kind.setpoint), self._chief.config
+        setpoint, config = getattr(request, kind.setpoint), self._pair_leader.config
         if kind.control < Control.VELOCITY:
             return kind.control, setpoint, more
         more += talon_settings.feedforward(config, request, kind)
@@ -330,7 +331,7 @@ class Talon(CtreDevice):
         return self.sampling(name) | {"speed_filter": speed_filter}
 
     def settings(self) -> CodeSettings:
-        config, request, kind = self._chief.config, self.request, self.kind
+        config, request, kind = self._pair_leader.config, self.request, self.kind
         settings = {
             "sampling": self._sampling(self.name) | {"counts_per_turn": ROTOR_COUNTS},
             "direction": self.rotor.sign,
@@ -351,9 +352,9 @@ class Talon(CtreDevice):
             settings |= talon_settings.loop_settings(config, request, kind)
         if kind is not FOLLOWING and not getattr(request, "ignore_hardware_limits", False):
             settings |= self._switch_settings()
-        self._says_brakes |= "motor_output" in self.applied
-        self._says_brakes |= talon_settings.brakes(request) is not None
-        if self._says_brakes:
+        self._has_neutral_mode |= "motor_output" in self.applied
+        self._has_neutral_mode |= talon_settings.brakes(request) is not None
+        if self._has_neutral_mode:
             settings["brakes"] = self.brakes
         settings |= {"output_unit": self.output.unit, "foc": self.uses_foc}
         return cast(CodeSettings, settings)

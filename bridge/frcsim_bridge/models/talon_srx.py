@@ -8,7 +8,7 @@ from frcsim_bridge.models import talon_srx_settings as srx
 from frcsim_bridge.models.catalog import ENDS, kind_of, plugged_into, sibling
 from frcsim_bridge.models.ctre_sensors import AbsoluteSensor
 from frcsim_bridge.models.inputs import is_high
-from frcsim_bridge.models.outputs import Watched, limited
+from frcsim_bridge.models.outputs import WithMotorSafety, limited
 from frcsim_bridge.models.registry import Registry
 from frcsim_bridge.models.sensor import EDGES_PER_PULSE, Sensor
 from frcsim_bridge.settings import CodeSettings, Sampling
@@ -33,7 +33,7 @@ class Request(NamedTuple):
     leader: str = ""
 
 
-class TalonSrx(Watched):
+class TalonSrx(WithMotorSafety):
     """A Victor SPX is one with nothing plugged into it."""
 
     def __init__(self, registry: Registry, name: str, config: srx.Config) -> None:

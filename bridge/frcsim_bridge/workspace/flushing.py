@@ -11,7 +11,7 @@ from typing import IO, Any
 from frcsim_bridge import exits, patching
 from frcsim_bridge.seasons import name_in, ntcore, view, wpilib
 
-PATIENCE = 1.0  # s for a log's own thread to write
+WRITE_SECONDS = 1.0  # s for a log's own thread to write
 TAIL_BYTES = 1_000_000
 LAST_ENTRY = "frcsim/end of the run"
 MANAGERS_LOGS = ("FRC_", "WPILIB_")  # how their names begin, in 2026 and in 2027
@@ -34,7 +34,7 @@ def _flush_data_log(log: Any, folder: Path | None) -> None:
     def finished() -> int:
         return sum(map(_has_last_entry, folder.glob("*.wpilog"))) if folder else 0
 
-    before, deadline = finished(), time.monotonic() + PATIENCE
+    before, deadline = finished(), time.monotonic() + WRITE_SECONDS
     if folder is not None:
         log.start(LAST_ENTRY, "string")
     log.flush()

@@ -47,10 +47,13 @@ class _NeighbourFinder(importlib.abc.MetaPathFinder):
 
 
 def _has_asserts(source: bytes) -> bool:
-    """A search for the plain word is quickest. Most of what it finds is in comments."""
+    """A search for the plain word is quickest, but most of what it finds is in comments.
+
+    A statement begins its line, or follows a colon or a semicolon.
+    """
     starts = (match.start() for match in re.finditer(rb"assert\b", source))
     before = (source[source.rfind(b"\n", 0, start) + 1 : start].strip() for start in starts)
-    return b"__debug__" in source or any(text[-1:] in b":;" for text in before)
+    return b"__debug__" in source or any(text[-1:] in (b"", b":", b";") for text in before)
 
 
 def _installed_without_asserts(file: Path, name: str) -> CodeType | None:

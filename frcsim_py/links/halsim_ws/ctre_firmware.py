@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from frcsim_bridge.models.catalog import KINDS, kind_of, plugged_into
 from frcsim_bridge.models.inputs import is_high
 from frcsim_bridge.models.registry import Model
-from frcsim_bridge.models.talon_srx import EDGES_PER_PULSE, MAG_ENCODER_PULSES
+from frcsim_bridge.models.sensor import EDGES_PER_PULSE
+from frcsim_bridge.models.talon_srx import MAG_ENCODER_PULSES
 from frcsim_bridge.wire import EncoderReadings, ImuReadings, MotorReadings
 
 TURNING = 1.0  # rad/s: above this, a braking motor shows a current

@@ -92,10 +92,10 @@ def _motor(talon: Any) -> TeamMotor | None:
 
 def _write(model: CtreDevice, place: Input, value: float, adds: bool) -> None:
     name = sibling(model.name, f"{model.address.kind}_{place.port}") if place.port else model.name
-    if name not in registry.made_up:  # A relative sensor counts from its first reading.
-        registry.made_up[name] = place.record()
+    if name not in registry.team_readings:  # A relative sensor counts from its first reading.
+        registry.team_readings[name] = place.record()
         model.update()
-    before, value = registry.made_up[name], value * place.scale
+    before, value = registry.team_readings[name], value * place.scale
     if place.port == "quadrature":  # Phoenix gives edges.
         group = getattr(model.config, "quadrature", None) or model.config.external_feedback
         value /= group.quadrature_edges_per_rotation or 1
@@ -103,7 +103,7 @@ def _write(model: CtreDevice, place: Input, value: float, adds: bool) -> None:
         value = float(not value)
     elif adds:
         value += getattr(before, place.reading)
-    registry.made_up[name] = before._replace(**{place.reading: value})
+    registry.team_readings[name] = before._replace(**{place.reading: value})
 
 
 @native.provides

@@ -25,12 +25,12 @@ class TeamMotor:
     def __init__(self, talon: Talon) -> None:
         self.talon, self.winding = talon, WINDINGS[0]
         self._time, self._control = talon.registry.now, Control.NEUTRAL
-        talon.registry.made_up.setdefault(talon.name, MotorReadings())
+        talon.registry.team_readings.setdefault(talon.name, MotorReadings())
         talon.measure()
 
     def _note(self, **changes: float) -> None:
-        made_up, name = self.talon.registry.made_up, self.talon.name
-        made_up[name] = made_up[name]._replace(**changes)
+        team_readings, name = self.talon.registry.team_readings, self.talon.name
+        team_readings[name] = team_readings[name]._replace(**changes)
         self.talon.measure()
 
     def _advance_profile(self, settings: Any, control: int, goal: float, seconds: float) -> None:

@@ -72,7 +72,9 @@ def _watch_swerve(swerve: Any, swerve_constants: dict[str, Any]) -> None:
             for module in swerve_constants["modules"]
             for part in ("drive", "steer", "encoder")
         ]
-        if not all([team_simulation.silences(name) for name in (*parts, swerve_constants["gyro"])]):  # noqa: C419
+        # Each device is asked about, so that each is noted as silenced.
+        silenced = [team_simulation.silences(name) for name in (*parts, swerve_constants["gyro"])]
+        if not all(silenced):
             original(*arguments, **keywords)
         else:
             notifier.stop_caller_if_it_only_uses(TUNERS_SIMULATION)

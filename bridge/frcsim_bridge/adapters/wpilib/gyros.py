@@ -5,7 +5,7 @@ from typing import Any
 
 from frcsim_bridge.adapters.base import (
     Adapter,
-    Shown,
+    OnDashboard,
     answering,
     calls,
     reads,
@@ -21,7 +21,7 @@ X, Y, Z, YAW, PITCH, ROLL = range(6)  # as WPILib numbers an ADIS unit's axes
 
 @answering(None, "calibrate")
 @answering(True, "isConnected")
-class Gyro(Shown):
+class Gyro(OnDashboard):
     _widget, _getter = "Gyro", "getAngle"
     _LEFT_TO_LIBRARY = "getPort getYawAxis getPitchAxis getRollAxis"
     getPort = reads("number")

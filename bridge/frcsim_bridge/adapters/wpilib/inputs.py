@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from frcsim_bridge.adapters import base
-from frcsim_bridge.adapters.base import Shown, answering, calls, reads, registry, sets
+from frcsim_bridge.adapters.base import OnDashboard, answering, calls, reads, registry, sets
 from frcsim_bridge.models.inputs import AbsoluteInput, Quadrature, Switch
 from frcsim_bridge.models.outputs import limited
 from frcsim_bridge.seasons import view
@@ -21,7 +21,7 @@ def channel_of(source: Any, kind: str) -> int:
     return channel
 
 
-class DigitalInput(Shown):
+class DigitalInput(OnDashboard):
     _widget = "Digital Input"
     get, getChannel = reads("level"), reads("number")
 
@@ -30,7 +30,7 @@ class DigitalInput(Shown):
 
 
 @answering(None, "setSamplesToAverage")
-class Encoder(Shown):
+class Encoder(OnDashboard):
     _widget, _getter = "Quadrature Encoder", "getDistance"
     get, getDistance, getRate = reads("count"), reads("distance"), reads("rate")
     getPeriod, getStopped, getDirection = reads("period"), reads("stopped"), reads("forwards")
@@ -65,7 +65,7 @@ class Encoder(Shown):
         self.setMaxPeriod(abs(self._model.distance_per_pulse / minRate) if minRate else math.inf)
 
 
-class OnInput(Shown):
+class OnInput(OnDashboard):
     _widget, _kind = "Analog Input", "analog"
     getChannel = reads("number")
 

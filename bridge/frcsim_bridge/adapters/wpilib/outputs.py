@@ -3,7 +3,15 @@
 from types import SimpleNamespace
 from typing import Any
 
-from frcsim_bridge.adapters.base import Adapter, Shown, answering, calls, reads, registry, sets
+from frcsim_bridge.adapters.base import (
+    Adapter,
+    OnDashboard,
+    answering,
+    calls,
+    reads,
+    registry,
+    sets,
+)
 from frcsim_bridge.models.outputs import Pwm
 from frcsim_bridge.seasons import interfaces
 
@@ -23,11 +31,11 @@ class Safety(Adapter):
 
 
 @answering(None, "enableDeadbandElimination setBounds _setBounds setPeriodMultiplier setZeroLatch")
-class OnPwm(Shown):
+class OnPwm(OnDashboard):
     getChannel = reads("number")
 
     def __init__(self, channel: int) -> None:
-        Shown.__init__(self, Pwm(registry, f"pwm:{channel}"))
+        OnDashboard.__init__(self, Pwm(registry, f"pwm:{channel}"))
 
 
 class PWMMotorController(Safety, OnPwm, interfaces.MotorController):

@@ -6,7 +6,7 @@ from typing import Any
 from frcsim_bridge import patching
 from frcsim_bridge.adapters.base import (
     Adapter,
-    Shown,
+    OnDashboard,
     answering,
     attach,
     calls,
@@ -49,7 +49,7 @@ def _kind_and_channels(
 
 
 @answering(False, "isDisabled")
-class Solenoid(Shown):
+class Solenoid(OnDashboard):
     _widget, _ALWAYS_ANSWERS = "Solenoid", True
     set, get, toggle, getChannel = sets("on"), reads("on"), calls("toggle"), reads("number")
     setPulseDuration, startPulse = sets("pulse_seconds"), calls("start_pulse")

@@ -79,7 +79,7 @@ class Station:
         self._is_connected = connected or readings.mode != Mode.DISABLED  # a frame may be lost
         self._request = readings if drives else None
 
-    def let_go(self) -> None:
+    def stop_driving(self) -> None:
         self._request = None
 
     def refresh(self) -> None:

@@ -34,6 +34,8 @@ final class ClassFile {
   };
   // The kinds of constant, the flags of a method, and the instructions that are used here.
   private static final int TEXT = 1, LONG = 5, DOUBLE = 6, CLASS = 7, METHOD = 10, NAME = 12;
+  private static final int STRING = 8, METHOD_HANDLE = 15, METHOD_TYPE = 16;
+  private static final int MODULE = 19, PACKAGE = 20;
   private static final int VISIBILITY = 7, PRIVATE = 2, STATIC = 8, BRIDGE = 0x40;
   private static final int NATIVE = 0x100, ABSTRACT = 0x400;
   private static final int FILLER = 0, NULL = 1, PUSH = 0x11, LOAD = 0x15, STORE_ITEM = 0x53;
@@ -89,8 +91,8 @@ final class ClassFile {
           switch (kind) {
             case TEXT -> 3 + u2(at + 1);
             case LONG, DOUBLE -> 9;
-            case CLASS, 8, 16, 19, 20 -> 3;
-            case 15 -> 4;
+            case CLASS, STRING, METHOD_TYPE, MODULE, PACKAGE -> 3;
+            case METHOD_HANDLE -> 4;
             default -> 5;
           };
     }

@@ -62,7 +62,7 @@ final class Expressions {
       case "type" -> original.getReturnType().getName();
       case "usual" -> Link.current().holdsNotes ? evaluate(usualQuestion) : null;
       case "item" -> item;
-      default -> callOriginal();
+      default -> callOriginal(); // "original"
     };
   }
 

@@ -29,6 +29,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 @SuppressWarnings("deprecation") // JDK 17 has only `getId`, which JDK 25 still has.
 final class Link {
   private static final int MOST_READS = 2000; // at one instant, after which a thread is polling
+  // From then on it waits so many microseconds, once in so many reads.
+  private static final int POLLING_WAIT = 500, READS_PER_WAIT = 10;
   private static final int MOST_SLOTS = 1000, MOST_NOTE_CHARACTERS = 100_000;
   // The ids of the threads that are waiting for a message. To the JVM they seem to be running.
   static final Set<Long> LISTENING = ConcurrentHashMap.newKeySet();
@@ -153,8 +155,8 @@ final class Link {
   /** A loop that waits for a clock or a sensor would never end, unless its reads took time. */
   void countRead() {
     if (++reads > MOST_READS) {
-      Clock.pass(500);
-      reads = MOST_READS - 10;
+      Clock.pass(POLLING_WAIT);
+      reads = MOST_READS - READS_PER_WAIT;
     }
   }
 

@@ -17,7 +17,7 @@ import java.util.Set;
 @SuppressWarnings("deprecation") // JDK 17 has only `getId`, which JDK 25 still has.
 final class Program {
   private static final int MOST_OBJECTS = 20_000;
-  private static final long PATIENCE = 2_000_000; // ns
+  private static final long LONGEST_WAIT = 2_000_000; // ns
 
   private static List<Thread> threads() {
     Thread[] found = new Thread[Thread.activeCount() + 16];
@@ -31,7 +31,7 @@ final class Program {
   /** The id and name of each thread that isn't blocked, apart from those with the given ids. */
   static List<?> running(List<?> ignored) {
     // A logger's thread is often just finishing, and frcsim's own sleep would be far longer.
-    for (long until = System.nanoTime() + PATIENCE; ; Thread.yield()) {
+    for (long until = System.nanoTime() + LONGEST_WAIT; ; Thread.yield()) {
       List<Object> found = new ArrayList<>();
       boolean isAnyWorking = false;
       for (Thread thread : threads()) {

@@ -153,7 +153,7 @@ class Swerve:
         hooks.read(OWNER, f"JNI_({GETTERS})", _of_drivetrain, NAME, ARGUMENTS)
         hooks.ask(OWNER, f"JNI_({SETTERS})", _of_drivetrain, NAME, ARGUMENTS)
         hooks.before(OWNER, "JNI_ResetPose", odometry.hear_reset, [*map(argument, (1, 2, 3))])
-        hooks.drop(OWNER, "JNI_AddVisionMeasurement.*", self._see, NAME, ARGUMENTS)
+        hooks.drop(OWNER, "JNI_AddVisionMeasurement.*", self._add_vision, NAME, ARGUMENTS)
         hooks.drop(OWNER, "JNI_(SetControl|Request_Apply)_.*", _built_in_request, NAME, ARGUMENTS)
         hooks.ask(OWNER, "JNI_SetControl", _set_control, THIS, first, second, changes=False)
         hooks.ask(OWNER, "JNI_RegisterTelemetry", _register_telemetry, THIS, first, second)
@@ -201,8 +201,8 @@ class Swerve:
             encoder = registry.name_for("cancoder", constants.encoder_id, bus)
         return module.describe(encoder, feedback == PULSE_WIDTH)
 
-    def _see(self, method: str, given: list[Any]) -> None:
-        if not self._first_path.is_blind():
+    def _add_vision(self, method: str, given: list[Any]) -> None:
+        if not self._first_path.ignores_vision():
             _of_drivetrain(method, given)
 
     @staticmethod
