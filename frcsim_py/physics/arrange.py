@@ -18,7 +18,7 @@ from frcsim_py.physics.scene import (
 )
 
 
-def weigh(scene: Scene, index: int) -> None:
+def update_masses(scene: Scene, index: int) -> None:
     """Update what a tree keeps about its masses."""
     tree = scene.trees[index]
     root = scene.bodies[tree.root]
@@ -67,7 +67,7 @@ def _add_tree(scene: Scene, root: int, links: list[int]) -> None:
         is_round_piece=body.piece != NONE
         and scene.shapes[scene.pieces[body.piece].shape].kind == CYLINDER,
     )
-    weigh(scene, tree)
+    update_masses(scene, tree)
     scene.numbers.reserve(scene.numbers.length + size * (size + 1))
     scene.numbers.length += size * (size + 1)
 

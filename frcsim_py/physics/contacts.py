@@ -90,7 +90,7 @@ def take_memory(scene: Scene, shape_a: int, shape_b: int, point: Vector) -> int:
 
 
 @kernel
-def _recall(scene: Scene, contact: Contact) -> None:
+def _start_from_memory(scene: Scene, contact: Contact) -> None:
     """Start from the last step's impulses."""
     point = subtract(contact.point, scene.shapes[contact.shape_b].center)
     nearest = take_memory(scene, contact.shape_a, contact.shape_b, point)
@@ -123,7 +123,7 @@ def _constrain(scene: Scene, contact: Contact) -> None:
             rolling.friction = max(a.rolling_resistance, b.rolling_resistance)
             rolling.load_from = contact.constraint
     constraint.friction = min(a.friction, b.friction)
-    _recall(scene, contact)
+    _start_from_memory(scene, contact)
 
 
 @kernel
@@ -151,7 +151,7 @@ def constrain_contacts(scene: Scene) -> bool:
 
 
 @kernel
-def _forget(scene: Scene) -> None:
+def _drop_memories(scene: Scene) -> None:
     """Only a sleeping piece keeps its memories, so that a stack wakes with its loads in place."""
     memories, count = scene.memories, 0
     for index in range(memories.length):
@@ -170,7 +170,7 @@ def _forget(scene: Scene) -> None:
 @kernel
 def settle_contacts(scene: Scene) -> None:
     """Remember the lasting impulses. An impact's would be far too large to start from."""
-    _forget(scene)
+    _drop_memories(scene)
     for index in range(scene.contacts.length):
         contact = scene.contacts[index]
         constraint = scene.constraints[contact.constraint]

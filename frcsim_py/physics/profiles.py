@@ -3,10 +3,10 @@
 import math
 
 from frcsim_py.physics import elementary
+from frcsim_py.physics.control_loops import shortest, sign
 from frcsim_py.physics.controller import Controller
 from frcsim_py.physics.corrections import clamp_value
 from frcsim_py.physics.kernel import kernel
-from frcsim_py.physics.loops import shortest, sign
 from frcsim_py.physics.scene import Scene
 
 NEWTON_STEPS = 3  # from a start that is within a few percent

@@ -13,4 +13,4 @@ KERNELS: dict[Function, tuple[Function, Function | None]] = {}
 PLATFORM_MATH = ctypes.c_bool(False)
 # Adding it changes no number. LLVM can't know that, since it sees only the symbol.
 MINUS_ZERO = ctypes.c_double(-0.0)
-SYMBOLS = {"frcsim_platform_math": PLATFORM_MATH, "frcsim_minus_zero": MINUS_ZERO}
+SYMBOLS: dict[str, Any] = {"frcsim_platform_math": PLATFORM_MATH, "frcsim_minus_zero": MINUS_ZERO}

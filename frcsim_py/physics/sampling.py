@@ -81,7 +81,7 @@ def present_value(scene: Scene, signal: Signal) -> float:
 
 
 @kernel
-def _carry(scene: Scene, signal: Signal, now: int) -> None:
+def _advance_signal(scene: Scene, signal: Signal, now: int) -> None:
     """A report that falls due within a step is taken at that step's end."""
     is_due = now >= signal.due
     if is_due or signal.averages:
@@ -107,4 +107,4 @@ def sample_sensors(scene: Scene) -> None:
     for index in range(scene.gyros.length):
         sample_gyro(scene, scene.gyros[index])
     for index in range(scene.signals.length):
-        _carry(scene, scene.signals[index], now)
+        _advance_signal(scene, scene.signals[index], now)

@@ -23,7 +23,7 @@ from frcsim_py.physics.motors import (
     add_motor_torques,
     drive_kinematic_joints,
 )
-from frcsim_py.physics.onboard import run_controllers, weigh_controlled_joints
+from frcsim_py.physics.onboard import note_joint_inertias, run_controllers
 from frcsim_py.physics.pieces.carrying import move_carried
 from frcsim_py.physics.pieces.neighbors import find_patches
 from frcsim_py.physics.pieces.patches import prepare_patches, settle_patches
@@ -34,7 +34,7 @@ from frcsim_py.physics.scene import HEALTHY, Scene
 from frcsim_py.physics.solver import SETTLED, solve_constraints, sweep, warm_start
 from frcsim_py.physics.stops import constrain_joints, settle_joints
 
-PATIENCE = 12  # times the usual number of sweeps, at most
+MOST_SWEEPS = 12  # times the usual number of sweeps, at most
 
 
 @kernel
@@ -47,7 +47,7 @@ def _apply_forces(scene: Scene) -> None:
     add_resistances(scene)
     add_joint_forces(scene)
     add_motor_torques(scene)
-    weigh_controlled_joints(scene)
+    note_joint_inertias(scene)
     add_damping(scene)
     solve_free_motion(scene)
     clear_constraints(scene)
@@ -66,7 +66,7 @@ def _solve(scene: Scene, chained: bool) -> None:
     smooth = scene.contacts.length == 0  # then match `smooth_step`, which never stops early
     settled = crushed = False
     stirring = scene.patches.length > 0
-    for count in range(1, PATIENCE * scene.iterations + 1):
+    for count in range(1, MOST_SWEEPS * scene.iterations + 1):
         usual = count <= scene.iterations
         if not usual or count % 2 == scene.iterations % 2:  # balls need half as many as trees do
             crushed = sweep_balls(scene, usual)

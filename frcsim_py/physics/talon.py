@@ -8,6 +8,15 @@ A motor whose current is held in all of a step's ticks gets that current, and ot
 import math
 
 from frcsim_py.physics import elementary
+from frcsim_py.physics.control_loops import (
+    bus_volts,
+    motion_feedforward,
+    per_rotor,
+    sensed_position,
+    shortest,
+    sign,
+    within_travel,
+)
 from frcsim_py.physics.controller import (
     CURRENT,
     DUTY,
@@ -29,18 +38,9 @@ from frcsim_py.physics.encoders import (
     true_speed,
 )
 from frcsim_py.physics.kernel import kernel
-from frcsim_py.physics.loops import (
-    bus_volts,
-    motion_feedforward,
-    sensed_position,
-    shortest,
-    sign,
-    within_travel,
-)
 from frcsim_py.physics.motors import exact_blend, rotor_speed
 from frcsim_py.physics.profiles import advance_exponential, advance_s_curve, advance_velocity
 from frcsim_py.physics.scene import AT_FREE_SPEED, DYNAMIC, Motor, Scene
-from frcsim_py.physics.sensor import Encoder
 
 ACCELERATION_LAG = 0.01  # s: an estimate of the filter on the acceleration that a velocity kD sees
 LIGHTEST_ROTOR = 5e-5  # kg·m²: what a current accelerates on a kinematic joint
@@ -222,11 +222,6 @@ def _rotor_forecast(
 
 
 @kernel
-def _per_rotor(encoder: Encoder, motor: Motor) -> float:
-    return encoder.ratio / motor.ratio if encoder.joint == motor.joint else 0.0
-
-
-@kernel
 def _change_unit(controller: Controller, motor: Motor) -> None:
     """A ramp carries on from the present output, in the new unit."""
     unit = controller.output_unit
@@ -293,10 +288,10 @@ def _run_ticks(scene: Scene, controller: Controller, motor: Motor, bus: float) -
 
         change = per_amp * current + drift
         speed += change
-        angle += tick * (rate + blend * _per_rotor(encoder, motor) * change)
-        rate += _per_rotor(encoder, motor) * change
-        turned += tick * (turning + blend * _per_rotor(tachometer, motor) * change)
-        turning += _per_rotor(tachometer, motor) * change
+        angle += tick * (rate + blend * per_rotor(encoder, motor) * change)
+        rate += per_rotor(encoder, motor) * change
+        turned += tick * (turning + blend * per_rotor(tachometer, motor) * change)
+        turning += per_rotor(tachometer, motor) * change
         counted = filter_tick(scene, tachometer, now + 1, turned, counted)
     motor.regulated, motor.held_current = driven and is_dynamic and held == ticks, amps / ticks
     return volts / ticks if driven else 0.0

@@ -7,9 +7,9 @@ from frcsim_bridge.models.catalog import KINDS
 from frcsim_bridge.settings import CodeSettings
 from frcsim_bridge.wire import Control
 from frcsim_py.physics import sensor
+from frcsim_py.physics.control_loops import LOWEST_BUS_VOLTS
 from frcsim_py.physics.controller import NO_SWITCH, SETTINGS, Controller, Switch
 from frcsim_py.physics.encoders import true_angle
-from frcsim_py.physics.loops import LOWEST_BUS_VOLTS
 from frcsim_py.robot.devices import DeviceName
 from frcsim_py.robot.harness import Harness
 from frcsim_py.robot.port import Port, clamp_finite

@@ -189,4 +189,4 @@ def rebuild(world: sensors.SensorBuilder, document: dict[str, Any]) -> None:
         if not (is_item and 0 <= each.carrier < scene.bodies.length):
             raise ValueError("a carried piece names a body that isn't there")
     for tree in range(scene.trees.length):
-        arrange.weigh(scene, tree)
+        arrange.update_masses(scene, tree)

@@ -87,7 +87,7 @@ class Store:
 
     def reweigh(self, body: int) -> None:
         if self.arranged:
-            arrange.weigh(self.scene, self.scene.bodies[body].tree)
+            arrange.update_masses(self.scene, self.scene.bodies[body].tree)
 
     def placed(self, body: int) -> scene.Body:
         """A body's row, brought up to date if something was moved by hand."""

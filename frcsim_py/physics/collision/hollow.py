@@ -22,7 +22,7 @@ COSINE, SINE = math.sqrt(2 + math.sqrt(2)) / 2, math.sqrt(2 - math.sqrt(2)) / 2
 
 
 @kernel
-def turn_on(a: Vector) -> Vector:
+def to_next_stave(a: Vector) -> Vector:
     """Turn a vector about z, from one stave to the next."""
     return (a[0] * COSINE - a[1] * SINE, a[0] * SINE + a[1] * COSINE, a[2])
 

@@ -16,7 +16,13 @@ from frcsim_py.physics.algebra import (
     transform_back,
 )
 from frcsim_py.physics.collision.distance import box_separation, separation
-from frcsim_py.physics.collision.hollow import STAVES, is_host, place_stave, reaches_hole, turn_on
+from frcsim_py.physics.collision.hollow import (
+    STAVES,
+    is_host,
+    place_stave,
+    reaches_hole,
+    to_next_stave,
+)
 from frcsim_py.physics.collision.spheres import distance_to, swept_gap
 from frcsim_py.physics.collision.support import (
     MOST_VERTICES,
@@ -215,4 +221,4 @@ def touch(scene: Scene, first: int, second: int, extra_reach: float) -> None:
         for _ in range(STAVES):
             stave = place_stave(scene, host, outwards)
             _touch_outsides(scene, pair, stave if in_a else a, b if in_a else stave, reach)
-            outwards = turn_on(outwards)
+            outwards = to_next_stave(outwards)

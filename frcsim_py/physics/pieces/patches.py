@@ -27,15 +27,15 @@ from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.scene import GROUND, NONE, Patch, PatchPoint, Scene, Tree
 from frcsim_py.physics.solver import SETTLED
 
-ALWAYS = 1 << 40  # as `Tree.stirred`
-QUIET = 0.3  # rad/s between two shapes
-LIFTED = 3e-4  # m
+ALWAYS = 1 << 40  # as `Tree.stirred`, it has the piece relaxed in every sweep
+QUIET = 0.3  # rad/s: two shapes that turn less than this on each other are at rest together
+LIFTED = 3e-4  # m: a loaded contact at rest still counts as touching with this gap
 
 
 @kernel
 def _inverse_inertia(scene: Scene, tree: Tree) -> Matrix:
     """The lower right block of a piece's inverted 6×6 matrix."""
-    numbers, at = scene.numbers, tree.first_number + 21
+    numbers, at = scene.numbers, tree.first_number + 3 * 6 + 3  # row 3, column 3
     if tree.root == GROUND:
         return (ZERO, ZERO, ZERO)
     return (
@@ -55,7 +55,7 @@ def _response(patch: Patch, point: PatchPoint, impulse: Vector) -> Vector:
 
 
 @kernel
-def _weigh(patch: Patch, point: PatchPoint) -> None:
+def _find_masses(patch: Patch, point: PatchPoint) -> None:
     """Friction's mass is 1 / the larger eigenvalue of its 2×2 mobility, so it never overshoots."""
     normal, first, second = basis_around(point.normal)
     point.response = _response(patch, point, normal)
@@ -98,7 +98,7 @@ def _prepare(scene: Scene, patch: Patch) -> None:
     for index in range(patch.first_point, patch.end_point):
         point = scene.patch_points[index]
         normal = point.normal
-        _weigh(patch, point)
+        _find_masses(patch, point)
         point.velocity = subtract(
             add(b.velocity, cross(b.angular_velocity, point.arm_b)),
             add(a.velocity, cross(a.angular_velocity, point.arm_a)),
@@ -120,7 +120,7 @@ def _prepare(scene: Scene, patch: Patch) -> None:
 
 
 @kernel
-def _press(scene: Scene, index: int) -> None:
+def _mark_as_pressed(scene: Scene, index: int) -> None:
     """Sweeps that the patches don't see will push on this shape, if it is a piece's."""
     shape = scene.shapes[index]
     if shape.piece != NONE:
@@ -138,10 +138,10 @@ def prepare_patches(scene: Scene) -> None:
     for index in range(scene.patches.length):  # the first sweep relaxes them all
         scene.trees[scene.patches[index].tree_b].stirred = 1
     for index in range(scene.contacts.length):
-        _press(scene, scene.contacts[index].shape_a)
-        _press(scene, scene.contacts[index].shape_b)
+        _mark_as_pressed(scene, scene.contacts[index].shape_a)
+        _mark_as_pressed(scene, scene.contacts[index].shape_b)
     for index in range(scene.pushers.length):
-        _press(scene, scene.pushers[index].shape)
+        _mark_as_pressed(scene, scene.pushers[index].shape)
 
 
 @kernel

@@ -11,7 +11,7 @@ from frcsim_py.physics.algebra import (
     rotate,
     subtract,
 )
-from frcsim_py.physics.collision.hollow import STAVES, turn_on
+from frcsim_py.physics.collision.hollow import STAVES, to_next_stave
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.scene import CYLINDER, GROUND, PLANE, SPHERE, WHEEL, Face, Shape
 from frcsim_py.physics.tables import Table
@@ -66,7 +66,7 @@ def entry(faces: Table[Face], shape: Shape, start: Vector, ray: Vector) -> float
         nearest, first, count = math.inf, shape.first_wedge_face, shape.wedge_face_count
         for _ in range(STAVES):
             nearest = min(nearest, _through_faces(faces, first, count, span, start, ray))
-            start, ray = turn_on(start), turn_on(ray)
+            start, ray = to_next_stave(start), to_next_stave(ray)
         return nearest
     if shape.kind == SPHERE:
         span = within_radius(start, ray, shape.radius)

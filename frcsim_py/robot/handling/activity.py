@@ -13,8 +13,8 @@ import numpy as np
 from frcsim_py.field.pieces import Pieces
 from frcsim_py.physics import controller
 from frcsim_py.physics.algebra import add, subtract
+from frcsim_py.physics.control_loops import sensed_position, shortest
 from frcsim_py.physics.encoders import true_angle
-from frcsim_py.physics.loops import sensed_position, shortest
 from frcsim_py.physics.sensor import UNPLUGGED
 from frcsim_py.robot.handling.driven import point_on
 from frcsim_py.robot.handling.gripper import MountedGripper

@@ -3,6 +3,7 @@
 from frcsim_py.physics.controller import Controller, Switch
 from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.scene import Motor, Scene
+from frcsim_py.physics.sensor import Encoder
 
 LOWEST_BUS_VOLTS = 1.0  # keeps volts / bus finite on a collapsed battery
 
@@ -25,6 +26,12 @@ def sensed_position(controller: Controller, angle: float) -> float:
         low = controller.position_low
         return low + (position - low) % controller.position_span
     return position
+
+
+@kernel
+def per_rotor(encoder: Encoder, motor: Motor) -> float:
+    """How far the encoder turns for each turn of the rotor; 0 if it is on another joint."""
+    return encoder.ratio / motor.ratio if encoder.joint == motor.joint else 0.0
 
 
 @kernel
