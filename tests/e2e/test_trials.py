@@ -88,7 +88,9 @@ def test_the_reports_tell_a_fragile_routine_from_a_reliable_one_and_any_workers_
     assert "hit &#34;trench post&#34;" in page and 'hit "trench post"' in "".join(
         suites[1].itertext()
     )
-    assert page.count("<polyline") == 6 and not re.search(r'<script|src=|url\(|href="[^#]', page)
+    assert page.count("<polyline") == 6 and not re.search(
+        r'<script|src=|url\([^#]|href="[^#]', page
+    )
 
     alone = trials(project, *FLAGS, *CLOCK, "--workers", 1, "--output", tmp_path / "alone")
     address = f"tcp://127.0.0.1:{free_port()}"
