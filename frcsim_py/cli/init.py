@@ -170,6 +170,9 @@ def init(
         return say(f"Stop the program, and start it again after you run: {practice}")
     first = "Drive" if layout else "It can't move until you fill in [drive]. Then drive"
     say(f"{first} it with: {practice}")
+    if written.machine.is_proven:  # The code's default routine is often one that does nothing.
+        choice = ["--auto-name", written.machine.routine] * bool(written.machine.routine)
+        say(f"Watch it score with: {shell.frcsim('run', project, *flags, *choice, '--view')}")
     if test:
         _write_test(project, layout)
     else:

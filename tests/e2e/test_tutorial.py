@@ -91,6 +91,9 @@ def test_a_reader_gets_from_the_install_to_the_trials(language, write, tmp_path,
     share_compiled_physics(reader.site)
     printed = reader.type(init, project)
     assert f"{reader.home}/bin/python -m frcsim_py practice .\n" in printed
+    choice = ["--auto-name", 'far "é"'] * (language == "Java")
+    watch = shlex.split(re.search("Watch it score with: (.*)", printed)[1])
+    assert watch[3:] == ["run", ".", *choice, "--view"]
     reader.practise(practice, project)
     printed += reader.type(run, project)
     with (project / "tests" / "test_simulation.py").open("a") as file:

@@ -230,6 +230,7 @@ class LauncherSearch(Search):
             results += self._play_and_refit(other)
         attempt, self.machine = max(results, key=lambda result: result[0].scored)
         shot = sum(aiming.can_score(frame, flights) for frame in attempt.launches)
+        self.machine.routine = attempt.name
         self.machine.is_proven = attempt.scored >= max(shot / 2, 1)
         is_cut = len(attempt.launches) >= routines.ENOUGH_SHOTS
         when = (

@@ -137,6 +137,7 @@ class Machine:
     controls: dict[str, str] = field(default_factory=dict)  # what each button does
     first_button: int = 1  # the number that the code gives a controller's first button
     proof: str = ""  # what playing the model showed
+    routine: str = ""  # the name of the routine that was played for it, if the code has a choice
     is_proven: bool = False
 
     def summary(self) -> str:

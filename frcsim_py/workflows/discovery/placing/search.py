@@ -200,6 +200,7 @@ class PlacerSearch(Search):
                 break
             self._aim(near[0].release)
         scored, released, self.machine = max(results, key=lambda result: result[0])
+        self.machine.routine = routine.name
         self.machine.is_proven = scored > 0
         self.machine.proof = (
             f"With this model, {routine.title} let go of {released} and scored {scored}."
