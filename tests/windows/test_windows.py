@@ -27,6 +27,8 @@ LONGEST = 600  # s for a command
 def wine():
     """Wine's services would otherwise start with each command, and hold its pipes open."""
     assert WINE.exists(), "Run python .ci/windows.py."
+    for left_over in temporary_folders():
+        shutil.rmtree(left_over)
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([WINE, "cmd"], stdin=subprocess.PIPE, **quiet):
         subprocess.run([WINE, "cmd", "/c", "exit"], stdin=subprocess.DEVNULL, check=True, **quiet)
@@ -58,6 +60,11 @@ def typed(folder, line):
     """cmd itself splits the line into words."""
     (folder.parent / "typed.bat").write_text(f"@{line}\r\n", "ascii")
     return on_windows(folder, "cmd", "/c", r"..\typed.bat")
+
+
+def temporary_folders():
+    drive = WINE.parent / "prefix" / "drive_c"
+    return [*drive.glob("ProgramData/frcsim-*"), *drive.glob("users/*/AppData/Local/Temp/frcsim-*")]
 
 
 class Console:
@@ -124,6 +131,7 @@ def test_the_tutorial_works_as_typed_in_cmd(folder):
             )
         )
         assert console.end("ctrl-c") == 130 and "carries on" in console.printed("err")
+    assert not temporary_folders()
     printed = typed(folder, f"{trials} 2>&1")
     assert "done already" in printed and "reliable, 6 of 6 passed" in printed
     # Each was varied, on Windows, in its start, mass, grip, battery, noise and pieces.
@@ -201,7 +209,7 @@ def test_ending_a_run_loses_nothing_and_leaves_nothing(folder, ending):
     assert replayed["reproduced"] and min(replayed["time"], logged) > 0.8
     (robots_log,) = folder.glob(".frcsim/**/*.wpilog")
     assert b"logged" in robots_log.read_bytes()
-    assert not [*temporary.iterdir(), *WINE.parent.glob("prefix/drive_c/ProgramData/frcsim-*")]
+    assert not [*temporary.iterdir(), *temporary_folders()]
     if ending == "ctrl-c":
         summary = json.loads(console.printed())
         assert status == 130 and summary["warnings"][-1].startswith("[run.stopped]")

@@ -160,12 +160,15 @@ def _require_same_simulator(job: dict[str, Any]) -> None:
         raise SimulationError("trial.release", "", cause, "Install the same everywhere.")
 
 
-def run_trial(job: dict[str, Any]) -> dict[str, Any]:
-    """A result with `retry` may say nothing about the robot, so a later campaign tries it again."""
+def run_trial(job: dict[str, Any], folder: str) -> dict[str, Any]:
+    """A result with `retry` may say nothing about the robot, so a later campaign tries it again.
+
+    Its temporary files go under `folder`.
+    """
     result: dict[str, Any] = {"path": [], "error": None}
     settings, printed, match = SETTINGS.validate_python(job["settings"]), Printed(), None
     title = f"{wording.title({'name': job['auto']})}: {wording.trial_name(job)}"
-    with tempfile.TemporaryDirectory(prefix="frcsim-") as scratch:
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
         file, loads = Path(scratch, "trial"), LoadList(Path(scratch, "loads"))
         try:
             _require_same_simulator(job)

@@ -10,14 +10,17 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
+import time
 from collections.abc import Generator, Iterable, Mapping
 from concurrent import futures
+from pathlib import Path
 from typing import Any
 
 from pebble import ProcessExpired, ProcessPool
 
-from frcsim_py.programs import forking
+from frcsim_py.programs import forking, supervisor
 from frcsim_py.workflows.trials.loaded import Digests, digests_now
 from frcsim_py.workflows.trials.plan import Trial
 from frcsim_py.workflows.trials.trial import run_trial
@@ -38,17 +41,19 @@ def _prepare_worker() -> None:
     forking.enable()
 
 
-def _run_in_worker(job: str) -> str:
+def _run_in_worker(job: str, folder: str) -> str:
     """When the pool stops it, it still ends the robot and clears up."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return json.dumps(run_trial(json.loads(job)))
+        return json.dumps(run_trial(json.loads(job), folder))
     finally:
         signal.signal(signal.SIGTERM, usual)
 
 
 class Workers:
     def __init__(self, count: int) -> None:
+        # Windows stops a worker with no warning, so its files are for us to remove.
+        self._folder = tempfile.TemporaryDirectory(prefix="frcsim-", ignore_cleanup_errors=True)
         spawn: Any = multiprocessing.get_context("spawn")
         self._pool = ProcessPool(count, initializer=_prepare_worker, context=spawn)
         with contextlib.ExitStack() as afterwards:  # The processes inherit what is set here.
@@ -65,11 +70,17 @@ class Workers:
         return self._pool.active
 
     def start(self, job: Mapping[str, Any]) -> "futures.Future[str]":
-        return self._pool.schedule(_run_in_worker, [json.dumps(job)])
+        return self._pool.schedule(_run_in_worker, [json.dumps(job), self._folder.name])
 
     def close(self) -> None:
         self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
+        # Windows can't remove a file until the robot that has it open has ended too.
+        deadline = time.monotonic() + supervisor.GRACE + 1
+        self._folder.cleanup()
+        while Path(self._folder.name).exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+            self._folder.cleanup()
 
 
 def result_of(future: "futures.Future[str]") -> dict[str, Any]:
