@@ -2,6 +2,8 @@
 
 match  A whole match on the full field, driving in circles with any intake running.
 open   The three swerves, driving for a minute on the `open` field.
+
+Each round also times lockstep.py's peer, and gives each speed as if the peer had run at 240.
 """
 
 import json
@@ -11,8 +13,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from lockstep import peer_speed
+
 from support import ROBOTS, run_json
 
+USUAL_PEER = 240
 JOBS = {  # the rounds, the robots and the flags
     "match": (
         5,
@@ -29,13 +34,22 @@ JOBS = {  # the rounds, the robots and the flags
 
 def measure(rounds, names, flags):
     speeds, hashes = {name: [] for name in names}, {name: set() for name in names}
+    peers = []
     for _ in range(rounds):
+        peers.append(peer_speed())
         for name, measured in speeds.items():
             summary = run_json(ROBOTS / name, *flags.split())
             measured.append(summary["time"] / summary["wall_time"])
             hashes[name].add(summary["state_hash"])
             assert len(hashes[name]) == 1, f"Two runs of {name} differ."
-    return {name: round(statistics.median(each), 1) for name, each in speeds.items()}
+    figures = {"peer": round(statistics.median(peers))}
+    for name, measured in speeds.items():
+        scaled = [ours / peer * USUAL_PEER for ours, peer in zip(measured, peers, strict=True)]
+        figures[name] = {
+            "times_real_time": round(statistics.median(measured), 1),
+            "scaled": round(statistics.median(scaled), 1),
+        }
+    return figures
 
 
 if __name__ == "__main__":

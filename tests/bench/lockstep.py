@@ -71,6 +71,14 @@ def peer(project):
     os._exit(0)
 
 
+def peer_speed():
+    """Its multiple of real time, in a process of its own."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "robot.py").write_text(ROBOT)
+        printed = subprocess.check_output([sys.executable, __file__, folder], cwd=folder)
+    return float(printed.split()[-1])
+
+
 def start_up(command):
     """Seconds for a run of one frame, and the simulator's peak memory in MB."""
     start, peak = time.perf_counter(), 0
@@ -92,10 +100,7 @@ def main():
         for _ in range(ROUNDS):
             summary = run_json(project, "--auto", SECONDS)
             ours = summary["time"] / summary["wall_time"]
-            printed = subprocess.run(
-                [sys.executable, __file__, folder], cwd=folder, capture_output=True, check=True
-            )
-            theirs = float(printed.stdout.split()[-1])
+            theirs = peer_speed()
             brief = [*FRCSIM, "run", folder, "--field", "empty", "--auto", "0.02", "--json"]
             rows.append((ours, theirs, ours / theirs, *start_up(brief)))
     names = ("times_real_time", "peer_times_real_time", "ratio", "warm_start_seconds", "megabytes")

@@ -1,10 +1,12 @@
-"""Trials of a 20 s autonomous on the full field: `python tests/bench/trials.py [PROJECT] [COUNT]`.
+"""Trials of robots/rev_swerve: `python tests/bench/trials.py PEER [COUNT] [ROUNDS]`.
 
-The peer is the same routine under `frcsim run --json`, which also starts a simulator each time.
+Each is a 20 s autonomous on the full field. PEER is the `frcsim` command of another install, such
+as the last release's, and the two take turns.
 """
 
 import json
-import os
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,39 +15,31 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-
-def timed(*arguments):
-    """Seconds on the clock, and of CPU in all its processes."""
-    from support import FRCSIM
-
-    started, used = time.perf_counter(), sum(os.times()[2:4])
-    result = subprocess.run([*FRCSIM, *map(str, arguments)], stdout=subprocess.PIPE)
-    return json.loads(result.stdout), time.perf_counter() - started, sum(os.times()[2:4]) - used
+from support import FRCSIM, ROBOTS
 
 
-def main(name="swerve", count="100"):
-    from support import ROBOTS
-
-    project = ROBOTS / name
-    timed("run", project, "--auto", 0.1, "--json")  # compiles the physics, if need be
-    _, _, run_cpu = timed("run", project, "--json")
-    only = ("--auto-name", "Across") if name == "rev_swerve" else ()
+def seconds_for(command, count):
     with tempfile.TemporaryDirectory() as folder:
-        flags = ("-n", int(count) // 2, "--workers", 2, "--output", folder, "--json")
-        document, wall, cpu = timed("trials", project, *flags, *only)
-        size = sum(path.stat().st_size for path in Path(folder).glob("recordings/*"))
-    [auto] = document["autos"]
-    done = len(auto["trials"])
-    assert not any(row["error"] for row in auto["trials"])
-    figures = {
-        "trials": done,
-        "seconds": round(wall, 1),
-        "cpu_seconds_each": round(cpu / done, 2),
-        "cpu_over_one_run": round(cpu / done / run_cpu, 2),
-        "recording_megabytes_each": round(size / done / 1e6, 2),
-        "passed": auto["passed"],
-    }
-    print(json.dumps(figures))
+        project = shutil.copytree(
+            ROBOTS / "rev_swerve", Path(folder, "robot"), ignore=shutil.ignore_patterns(".frcsim")
+        )
+        flags = ("--auto-name", "Across", "-n", str(count // 2), "--json")
+        started = time.perf_counter()
+        printed = subprocess.run([*command, "trials", project, *flags], stdout=subprocess.PIPE)
+        seconds = time.perf_counter() - started
+    [auto] = json.loads(printed.stdout)["autos"]
+    assert len(auto["trials"]) == count and not any(row["error"] for row in auto["trials"])
+    return seconds
+
+
+def main(peer, count="100", rounds="3"):
+    commands = (FRCSIM, [peer])
+    for command in commands:
+        seconds_for(command, 2)  # compiles the physics, if need be
+    times = [[seconds_for(each, int(count)) for each in commands] for _ in range(int(rounds))]
+    columns = (*zip(*times, strict=True), [ours / theirs for ours, theirs in times])
+    medians = (round(statistics.median(column), 2) for column in columns)
+    print(json.dumps(dict(zip(("seconds", "peer_seconds", "ratio"), medians, strict=True))))
 
 
 if __name__ == "__main__":
