@@ -1,5 +1,9 @@
 """Laying a scene out for stepping, after parts have been added: its trees and working space."""
 
+from typing import Any
+
+from numpy.typing import NDArray
+
 from frcsim_py.physics.algebra import Z
 from frcsim_py.physics.balls.pairs import BATCH, WINDOW
 from frcsim_py.physics.collision.manifold import POLYGON_ROOM
@@ -16,6 +20,7 @@ from frcsim_py.physics.scene import (
     BallKind,
     Scene,
 )
+from frcsim_py.physics.tables import Table
 
 
 def update_masses(scene: Scene, index: int) -> None:
@@ -81,20 +86,33 @@ def _find_floor(scene: Scene, kind: BallKind) -> None:
             return
 
 
-def _list_fixed_boxes(scene: Scene, kind: BallKind) -> None:
-    shapes, boxes = scene.shapes.column, scene.fixed_boxes
-    is_fixed = (shapes("body") == GROUND) & (shapes("touches") != NO_BALLS)
-    rows = [row for row in is_fixed.nonzero()[0].tolist() if row != kind.floor]
+def _fill(table: Table[int], values: NDArray[Any]) -> None:
+    table.reserve(len(values))
+    table.data[: len(values)], table.length = values, len(values)
+
+
+def _arrange_obstacles(scene: Scene) -> None:
+    shapes, boxes = scene.shapes.column, scene.obstacle_boxes
+    movable = scene.bodies.column("movable")[shapes("body")]
+    is_fixed, is_piece = shapes("body") == GROUND, shapes("piece") != NONE
+    order = movable.argsort(kind="stable")
+    rows = order[((shapes("kind") != WHEEL) & ~is_piece)[order]]
+    scene.immovable_obstacles = int((~movable).sum())
+    _fill(scene.obstacles, rows)
+    _fill(scene.moving_obstacles, (~is_fixed[rows]).nonzero()[0])
+    _fill(scene.moving_shapes, (~is_fixed & ~is_piece).nonzero()[0])
+    scene.near_obstacles.reserve(len(rows) + 1)
     boxes.reserve(len(rows))
     boxes.length = len(rows)
     boxes.column("low")[:], boxes.column("high")[:] = shapes("low")[rows], shapes("high")[rows]
-    boxes.column("shape")[:] = rows
+    boxes.column("stops_balls")[:] = (is_fixed & (shapes("touches") != NO_BALLS))[rows]
 
 
 def _arrange_balls(scene: Scene, kind: BallKind) -> None:
     count = scene.balls.length
     _find_floor(scene, kind)
-    _list_fixed_boxes(scene, kind)
+    is_floor = scene.obstacles.data[: scene.obstacles.length] == kind.floor
+    scene.obstacle_boxes.column("stops_balls")[is_floor] = False
     scene.balls.reserve(count + WIDTH)  # The last group may have lanes with no ball.
     scene.balls.column("clearance")[:] = scene.balls.column("still_steps")[:] = 0
     scene.balls.column("first_touch")[:] = NONE
@@ -106,7 +124,7 @@ def _arrange_balls(scene: Scene, kind: BallKind) -> None:
         windows.reserve(count + BATCH + 1)
     scene.pairs.reserve(count + WINDOW * BATCH + 1)
     lists = (scene.active_balls, scene.crowded_balls, scene.active_groups, scene.crowded_groups)
-    for table in (*lists, scene.changed_balls, scene.selected_balls):
+    for table in (*lists, scene.changed_balls):
         table.reserve(count + WIDTH)
 
 
@@ -121,7 +139,7 @@ def _arrange_pieces(scene: Scene) -> None:
 
 
 def arrange(scene: Scene) -> None:
-    for table in (scene.trees, scene.links, scene.freedoms, scene.numbers, scene.obstacles):
+    for table in (scene.trees, scene.links, scene.freedoms, scene.numbers):
         table.length = 0
     members: dict[int, list[int]] = {}
     for index, root in enumerate(scene.bodies.column("root").tolist()):
@@ -129,13 +147,8 @@ def arrange(scene: Scene) -> None:
     for root, bodies in members.items():
         _add_tree(scene, root, bodies[1:])
     scene.numbers.data[:] = 0
-    movable = scene.bodies.column("movable")[scene.shapes.column("body")]
-    scene.immovable_obstacles = int((~movable).sum())
-    for index in movable.argsort(kind="stable").tolist():
-        if scene.shapes[index].kind != WHEEL and scene.shapes[index].piece == NONE:
-            scene.obstacles.append(index)
+    _arrange_obstacles(scene)
     scene.points.reserve(3 * POLYGON_ROOM)
-    scene.near_obstacles.reserve(scene.obstacles.length + 1)
     for kind in scene.ball_kinds:
         _arrange_balls(scene, kind)
     scene.pushers.reserve(scene.shapes.length)

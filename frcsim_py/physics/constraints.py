@@ -108,6 +108,14 @@ def _add_blocks(
         while end_slot < count and columns[end_slot].freedom < block.end_coupled:
             end_slot += 1
         own = first_slot
+        if block.end_coupled == block.first_coupled + 1:  # as for most joints: it needs no sums
+            jacobian, freedom = columns[own].jacobian, first + block.first_coupled
+            constraint.base = add_scaled(constraint.base, jacobian, block.speed)
+            response = add_scaled(ZERO, jacobian, scene.numbers[block.diagonal])
+            if keep_zeros or response != ZERO:
+                _add_entry(scene, constraint, freedom, jacobian, response)
+            first_slot = end_slot
+            continue
         for row in range(block.first_coupled, block.end_coupled):
             at, jacobian, response = tree.first_number + row * tree.size, ZERO, ZERO
             for slot in range(first_slot, end_slot):

@@ -133,8 +133,6 @@ def constrain_contacts(scene: Scene) -> bool:
     Contacts with what can't move go last: the solver meets its last constraints best.
     """
     stacked = False
-    for index in range(scene.shapes.length):
-        scene.shapes[index].first_memory = NONE
     for index in range(scene.memories.length):
         memory = scene.memories[index]
         shape = scene.shapes[memory.shape_b]
@@ -156,6 +154,7 @@ def _drop_memories(scene: Scene) -> None:
     memories, count = scene.memories, 0
     for index in range(memories.length):
         memory = memories[index]
+        scene.shapes[memory.shape_b].first_memory = NONE
         piece = scene.shapes[memory.shape_b].piece
         if piece == NONE or scene.pieces[piece].active or not scene.pieces[piece].was_in_play:
             continue

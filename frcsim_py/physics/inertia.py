@@ -221,14 +221,16 @@ def _find_blocks(scene: Scene, tree: Tree) -> None:
     """A robot's matrix is mostly zeros, in blocks down its diagonal: the chassis, each module."""
     start = end = 0
     is_plain = not tree.has_mass_on_links and scene.resistances.length == 0
-    may_couple = tree.has_coupled_motors or not is_plain  # If not, no joint affects another.
+    was_simple, tree.is_simple = tree.is_simple, is_plain and not tree.has_coupled_motors
+    if tree.is_simple and was_simple:
+        return
     for row in range(tree.size):
         if is_plain and row < 3:  # then moving along an axis is coupled to nothing
             freedom = scene.freedoms[tree.first_freedom + row]
             freedom.first_coupled, freedom.end_coupled, start = row, row + 1, row + 1
             continue
         end = max(end, row + 1, 6)
-        for column in range(end, tree.size if may_couple else 0):
+        for column in range(end, tree.size):
             if scene.numbers[tree.first_number + row * tree.size + column] != 0.0:
                 end = column + 1
         if end == row + 1:

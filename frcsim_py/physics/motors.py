@@ -74,7 +74,7 @@ def _add_at_rotor(scene: Scene, motor: Motor, inertia: float, torque: float) -> 
     own, coupled = scene.joints[motor.joint].freedom, scene.joints[motor.coupled_joint].freedom
     ratio, other_ratio = motor.ratio, motor.coupled_ratio
     _add_to_freedom(scene, scene.freedoms[own], inertia * ratio * ratio, torque * ratio)
-    if coupled != own:
+    if coupled != own and other_ratio != 0.0:
         tree, other = scene.trees[scene.freedoms[own].tree], scene.freedoms[coupled]
         tree.has_coupled_motors = True
         add_to_matrix(scene, tree, own, coupled, inertia * ratio * other_ratio)

@@ -100,11 +100,17 @@ def _advance_signal(scene: Scene, signal: Signal, now: int) -> None:
 
 
 @kernel
-def sample_sensors(scene: Scene) -> None:
+def sample_sensors(scene: Scene, is_last: bool) -> None:
+    """Only a call's last step is seen, so the others skip reports that the next would replace."""
     ticks = ticks_per_step(scene)
     now = scene.steps_taken * ticks
     sample_encoders(scene, now, ticks)
     for index in range(scene.gyros.length):
         sample_gyro(scene, scene.gyros[index])
     for index in range(scene.signals.length):
-        _advance_signal(scene, scene.signals[index], now)
+        signal = scene.signals[index]
+        is_plain = signal.period <= ticks and signal.delay == 0 and signal.steps == 0
+        if is_plain and now >= signal.due and not is_last:
+            signal.due += signal.period
+        else:
+            _advance_signal(scene, signal, now)

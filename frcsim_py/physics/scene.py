@@ -104,6 +104,7 @@ class Tree(Row):
     stirred: int  # a piece's contacts are relaxed up to this sweep
     has_mass_on_links: bool
     has_coupled_motors: bool  # any whose rotor turns with two joints
+    is_simple: bool  # Its matrix has the same blocks in every step: no joint affects another.
     isotropic: bool
     is_round_piece: bool  # a cylinder, tube, ring or cone about z
 
@@ -242,6 +243,15 @@ class Shape(Row):
     first_memory: int = NONE
 
 
+class ObstacleBox(ColumnRow):
+    """The box around one of `Scene.obstacles`. Many are quicker to test here than in their rows."""
+
+    low: Vector
+    high: Vector
+    stops_balls: bool  # whether it is fixed, and balls can touch it; the floor doesn't count
+    gap: float  # to whatever is being tested
+
+
 class Face(Row):
     """A face of a hull: normal·x = distance, in the shape's frame."""
 
@@ -332,8 +342,6 @@ class BallKind(Row):
     cells_per_metre: float
     columns: int
     rows: int
-    selection_low: Vector  # the box that `select_balls` looks in
-    selection_high: Vector
     furthest: float  # that any ball travels this step
 
 
@@ -380,15 +388,6 @@ class Window(Row):
     near: int  # a bit for each spot
 
 
-class FixedBox(ColumnRow):
-    """The box around a fixed shape that balls can touch."""
-
-    low: Vector
-    high: Vector
-    shape: int
-    gap: float  # to the ball that is being tested
-
-
 class Pair(Row):
     """Two balls that may touch."""
 
@@ -412,7 +411,16 @@ class Touch(Row):
     give: float  # how far a shape yields: velocity per impulse
     rebound: float
     gap: float
-    following: int
+
+
+class OldTouch(Row):
+    """Last step's impulses at one touch, from which the solver starts."""
+
+    ball: int
+    other: int
+    impulse: float
+    grip: Vector
+    following: int  # the next of the same ball
 
 
 class Pusher(Row):
@@ -532,14 +540,16 @@ class Scene(Row):
     carried: Table[Carried]
     ball_kinds: Table[BallKind]  # none or one
     balls: Table[Ball]
-    old_touches: Table[Touch]
+    old_touches: Table[OldTouch]
     # Derived from the above by `arrange`.
     trees: Table[Tree]
     links: Table[int]
     freedoms: Table[Freedom]
     obstacles: Table[int]  # shapes but wheels and pieces; those that no force moves come first
     immovable_obstacles: int
-    fixed_boxes: Table[FixedBox]
+    obstacle_boxes: Table[ObstacleBox]
+    moving_obstacles: Table[int]  # the slots of those that aren't the ground's
+    moving_shapes: Table[int]  # all but the ground's and pieces
     # Working space.
     numbers: Table[float]
     points: Table[Vector]
@@ -561,7 +571,6 @@ class Scene(Row):
     crowded_groups: Table[int]
     touches: Table[Touch]
     pushers: Table[Pusher]
-    selected_balls: Table[int]
     extents: Table[Extent]
     active_extents: Table[Extent]
     widest_extent: float

@@ -95,7 +95,7 @@ def _finish(scene: Scene) -> None:
 
 
 @kernel
-def step(scene: Scene) -> None:
+def step(scene: Scene, is_last: bool) -> None:
     find_contacts(scene)
     list_awake_pieces(scene)
     find_touches(scene)
@@ -122,7 +122,7 @@ def step(scene: Scene) -> None:
     rest_pieces(scene)
     _finish(scene)
     move_carried(scene)
-    sample_sensors(scene)
+    sample_sensors(scene, is_last or scene.status != HEALTHY)
 
 
 @kernel
@@ -142,7 +142,7 @@ def take_steps(scene: Scene, count: int) -> int:
     scene.status = HEALTHY
     place_bodies(scene)
     while scene.steps_taken < end and scene.status == HEALTHY:
-        step(scene)
+        step(scene, scene.steps_taken + 1 == end)
     scene.steps_left = end - scene.steps_taken
     return scene.status
 

@@ -233,3 +233,8 @@ def duplicate(root: Root, scalar: type = float) -> Root:
 
 def address_of(root: Row) -> int:
     return root._table.address
+
+
+def view_of(root: Row, name: str) -> memoryview:
+    """One number of a row made by `create`, as item 0 of a view that is quicker to read."""
+    return root._table.columns[name].data

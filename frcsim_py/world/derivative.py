@@ -50,7 +50,7 @@ def _cells(store: Store, scene: Scene, quantity: Quantity, is_input: bool) -> ND
 def _require_smooth(store: Store, steps: int) -> None:
     """Run the real step on a copy, and refuse if it does anything that the smooth one doesn't."""
     real, smooth = tables.duplicate(store.scene), tables.duplicate(store.scene)
-    for table in (smooth.shapes, smooth.memories, smooth.connections, smooth.confinements):
+    for table in (smooth.moving_shapes, smooth.memories, smooth.connections, smooth.confinements):
         table.length = 0
     smooth.ball_kinds.length = smooth.pieces.length = 0
     smooth.bodies.column("resting")[:] = False

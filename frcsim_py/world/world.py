@@ -14,7 +14,7 @@ from frcsim_py.physics import arrange
 from frcsim_py.physics.integration import ROTATION_LIMIT
 from frcsim_py.physics.scene import HEALTHY, MOST_CONTACTS, OUT_OF_ROOM
 from frcsim_py.physics.step import compiled_steps
-from frcsim_py.physics.tables import address_of
+from frcsim_py.physics.tables import address_of, view_of
 from frcsim_py.world import checks, derivative, saving
 from frcsim_py.world.balls import BallBuilder
 from frcsim_py.world.checks import Array
@@ -38,6 +38,9 @@ class World(MachineBuilder, SensorBuilder, BallBuilder, PieceBuilder):
         self.store = Store(step, gravity, iterations)
         self.warnings: list[str] = []
         self._warned_about: set[int] = set()
+        # A step takes only microseconds, so `step` reaches these two by the shortest way.
+        self._address = address_of(self.store.scene)
+        self._past_limit = view_of(self.store.scene, "past_limit")
 
     @property
     def step_size(self) -> float:
@@ -85,7 +88,7 @@ class World(MachineBuilder, SensorBuilder, BallBuilder, PieceBuilder):
             store.start_sensors()
         while True:
             batch = count if count < STEPS_PER_CALL else STEPS_PER_CALL
-            status = compiled_steps.machine_code(address_of(scene), batch)
+            status = compiled_steps.machine_code(self._address, batch)
             count -= batch
             if status != HEALTHY:
                 count += scene.steps_left
@@ -93,7 +96,7 @@ class World(MachineBuilder, SensorBuilder, BallBuilder, PieceBuilder):
             elif count == 0:
                 break
         store.links_placed = True
-        if scene.past_limit:
+        if self._past_limit[0]:
             self._warn_of_fast_bodies()
 
     def _recover(self, status: int) -> None:

@@ -50,15 +50,13 @@ def test_the_oldest_processor_gives_the_same_bits():
 
 
 def test_the_mended_grid_is_what_a_fresh_sort_gives():
-    """Balls are thrown, parked and placed, inside four that sleep and so hold the grid still."""
+    """Balls are thrown, parked and placed, between two rows that sleep and so hold the grid still."""
     draws = np.random.default_rng(3)
     world = World()
     world.add_floor()
-    for normal in ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)):
-        world.add_wall(-np.array(normal), normal)
-    corners = [(x, y, 0.075) for x in (-0.92, 0.92) for y in (-0.92, 0.92)]
+    outer = [(x, 0.2 * n - 3, 0.075) for x in (-3, 3) for n in range(31)]
     inner = [(0.2 * (n % 7) - 0.6, 0.2 * (n // 7) - 0.6, 0.075) for n in range(45)]
-    balls = world.add_balls(inner + corners, radius=0.075, mass=0.2)
+    balls = world.add_balls(inner + outer, radius=0.075, mass=0.2)
     scene, mended = world.store.scene, 0
     world.step(60)
     for _ in range(60):
@@ -71,7 +69,8 @@ def test_the_mended_grid_is_what_a_fresh_sort_gives():
         world.step(int(draws.integers(0, 9)))
         before, places = (kind.grid_x, kind.grid_y), balls.positions
         world.step()
-        mended += before == (kind.grid_x, kind.grid_y)
+        is_quiet = scene.changed_balls.length <= grid.MOST_MENDED * len(balls)
+        mended += is_quiet and before == (kind.grid_x, kind.grid_y)
         cells = np.array(
             [grid.column_at(kind, x) * kind.rows + grid.row_at(kind, y) for x, y, _ in places]
         )

@@ -12,6 +12,7 @@ from frcsim_py.physics.lanes import lanes
 from frcsim_py.physics.scene import Ball, BallKind, Scene
 
 CELL = 2.5  # radii across, unless the balls are spread too widely for the table of cells
+MOST_MENDED = 0.5  # of the balls
 FAR = 1e9  # m
 
 
@@ -104,10 +105,11 @@ def _move_to_cell(scene: Scene, index: int, cell: int) -> None:
 
 @kernel
 def update_grid(scene: Scene, kind: BallKind) -> None:
-    """Few balls change cells in a step, so the last step's list is usually quicker to mend."""
+    """While most balls sleep, the last step's list is quicker to mend than to make again."""
     if scene.changed_balls.length == 0 and scene.cells.length > 0:
         return
-    if not _fit_grid(scene, kind) or scene.cells.length == 0:
+    is_busy = scene.changed_balls.length > MOST_MENDED * scene.balls.length
+    if not _fit_grid(scene, kind) or scene.cells.length == 0 or is_busy:
         _sort_afresh(scene, kind)
         return
     for slot in range(scene.changed_balls.length):

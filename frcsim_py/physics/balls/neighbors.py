@@ -23,7 +23,6 @@ from frcsim_py.physics.kernel import kernel
 from frcsim_py.physics.lanes import WIDTH, choose, lanes
 from frcsim_py.physics.pieces.sleep import activate
 from frcsim_py.physics.scene import (
-    GROUND,
     MOST_CONTACTS,
     NO_BALLS,
     NONE,
@@ -178,12 +177,14 @@ def _touch_balls(scene: Scene, kind: BallKind) -> None:
 def _touch_fixed_shapes(
     scene: Scene, kind: BallKind, index: int, ball: Ball, margin: float
 ) -> None:
-    for slot in lanes(0, scene.fixed_boxes.length):
-        box = scene.fixed_boxes[slot]
-        box.gap = _distance_to_box(box.low, box.high, ball.position) - kind.radius
+    count = min(scene.immovable_obstacles, scene.obstacles.length)
+    for slot in lanes(0, count):
+        box = scene.obstacle_boxes[slot]
+        gap = _distance_to_box(box.low, box.high, ball.position) - kind.radius
+        box.gap = choose(box.stops_balls, gap, math.inf)
     ball.clearance = math.inf
-    for slot in range(scene.fixed_boxes.length):
-        gap, shape_index = scene.fixed_boxes[slot].gap, scene.fixed_boxes[slot].shape
+    for slot in range(count):
+        gap, shape_index = scene.obstacle_boxes[slot].gap, scene.obstacles[slot]
         shape = scene.shapes[shape_index]
         if gap < LOOK_AHEAD + margin:
             gap = distance_to(scene, shape, ball.position, kind.radius + margin)[0] - kind.radius
@@ -203,14 +204,11 @@ def find_touches(scene: Scene) -> None:
     kind = scene.ball_kinds[0]
     _list_awake(scene, kind)
     update_grid(scene, kind)
-    for slot in range(scene.obstacles.length):
-        shape = scene.shapes[scene.obstacles[slot]]
-        if (
-            shape.body != GROUND
-            and shape.touches != NO_BALLS
-            and not scene.bodies[shape.body].parked
-        ):
-            _touch_moving_shape(scene, kind, scene.obstacles[slot])
+    for slot in range(scene.moving_obstacles.length):
+        index = scene.obstacles[scene.moving_obstacles[slot]]
+        shape = scene.shapes[index]
+        if shape.touches != NO_BALLS and not scene.bodies[shape.body].parked:
+            _touch_moving_shape(scene, kind, index)
     for index in range(scene.pieces.length):
         if scene.pieces[index].was_in_play:
             _touch_moving_shape(scene, kind, scene.pieces[index].shape)

@@ -18,9 +18,9 @@ from frcsim_py.physics.algebra import (
 )
 from frcsim_py.physics.collision.manifold import touch
 from frcsim_py.physics.kernel import kernel
+from frcsim_py.physics.lanes import lanes
 from frcsim_py.physics.scene import (
     MOST_CONTACTS,
-    NONE,
     ONLY_BALLS,
     OUT_OF_ROOM,
     PLANE,
@@ -95,9 +95,9 @@ def _may_collide(scene: Scene, a: Shape, b: Shape) -> bool:
 
 @kernel
 def _share_margins(scene: Scene) -> None:
-    for fast_index in range(scene.shapes.length):
-        fast = scene.shapes[fast_index]
-        if fast.piece != NONE or fast.margin < FAST or fast.kind == WHEEL:
+    for number in range(scene.moving_shapes.length):
+        fast = scene.shapes[scene.moving_shapes[number]]
+        if fast.margin < FAST or fast.kind == WHEEL:
             continue
         for slot in range(scene.immovable_obstacles, scene.obstacles.length):
             shape = scene.shapes[scene.obstacles[slot]]
@@ -108,23 +108,38 @@ def _share_margins(scene: Scene) -> None:
 
 
 @kernel
-def _seeks_contacts(scene: Scene, shape: Shape) -> bool:
-    return shape.piece == NONE and scene.bodies[shape.body].movable and shape.touches != ONLY_BALLS
+def _place_moving_shapes(scene: Scene) -> None:
+    for number in range(scene.moving_shapes.length):
+        place_shape(scene, scene.shapes[scene.moving_shapes[number]])
+    _share_margins(scene)
+    for number in range(scene.moving_obstacles.length):
+        slot = scene.moving_obstacles[number]
+        box, shape = scene.obstacle_boxes[slot], scene.shapes[scene.obstacles[slot]]
+        box.low, box.high = shape.low, shape.high
 
 
 @kernel
 def _list_near_obstacles(scene: Scene, first: int) -> int:
-    """Those near the run of one tree's shapes that begins at `first`. Returns where it ends."""
-    end, root = first, scene.bodies[scene.shapes[first].body].root
-    low, high = scene.shapes[first].low, scene.shapes[first].high
-    while end < scene.shapes.length and scene.bodies[scene.shapes[end].body].root == root:
-        below, above, end = scene.shapes[end].low, scene.shapes[end].high, end + 1
+    """Those near one tree's run of `moving_shapes`, which begins at `first`. Returns its end."""
+    end, shape = first, scene.shapes[scene.moving_shapes[first]]
+    low, high, root = shape.low, shape.high, scene.bodies[shape.body].root
+    while end < scene.moving_shapes.length:
+        shape = scene.shapes[scene.moving_shapes[end]]
+        if scene.bodies[shape.body].root != root:
+            break
+        below, above, end = shape.low, shape.high, end + 1
         low = (min(low[0], below[0]), min(low[1], below[1]), min(low[2], below[2]))
         high = (max(high[0], above[0]), max(high[1], above[1]), max(high[2], above[2]))
     low, high, count = subtract(low, ROUNDING), add(high, ROUNDING), 0
+    for slot in lanes(0, scene.obstacles.length):
+        box = scene.obstacle_boxes[slot]
+        below, above = subtract(box.low, high), subtract(low, box.high)
+        box.gap = max(below[0], below[1], below[2], above[0], above[1], above[2])
     for slot in range(scene.obstacles.length):
-        scene.near_obstacles[count] = slot
-        count += boxes_overlap(low, high, scene.shapes[scene.obstacles[slot]])
+        is_near = scene.obstacle_boxes[slot].gap <= 0.0  # as every plane is, with its endless box
+        if is_near and boxes_overlap(low, high, scene.shapes[scene.obstacles[slot]]):
+            scene.near_obstacles[count] = slot
+            count += 1
     scene.near_obstacles.length = count
     return end
 
@@ -132,18 +147,15 @@ def _list_near_obstacles(scene: Scene, first: int) -> int:
 @kernel
 def find_contacts(scene: Scene) -> None:
     """Those of all but pieces and balls. A wheel meets only what no force can move."""
-    for index in range(scene.shapes.length):
-        shape = scene.shapes[index]
-        if shape.piece == NONE and scene.bodies[shape.body].in_motion:
-            place_shape(scene, shape)
-    _share_margins(scene)
+    _place_moving_shapes(scene)
     scene.contacts.length = listed = 0
-    for first in range(scene.shapes.length):
+    for number in range(scene.moving_shapes.length):
+        first = scene.moving_shapes[number]
         a = scene.shapes[first]
-        if not _seeks_contacts(scene, a):
+        if not scene.bodies[a.body].movable or a.touches == ONLY_BALLS:
             continue
-        if first >= listed:
-            listed = _list_near_obstacles(scene, first)
+        if number >= listed:
+            listed = _list_near_obstacles(scene, number)
         for near in range(scene.near_obstacles.length):
             slot = scene.near_obstacles[near]
             if a.kind == WHEEL and slot >= scene.immovable_obstacles:

@@ -99,7 +99,9 @@ class Expressions(ast.NodeVisitor):
     def visit_Name(self, node: ast.Name) -> Value:
         if node.id in self.variables:
             kind, addresses = self.variables[node.id]
-            return Value(kind, tuple(map(self.builder.load, addresses)))
+            return Value(
+                kind, tuple(self.builder.load(each, typ=each.allocated_type) for each in addresses)
+            )
         if (outer := self.outer(node)) is None:
             raise UnsupportedError(f"{node.id} has no value yet.")
         return constant(outer)

@@ -97,6 +97,7 @@ class Translation:
             name = self.module.get_unique_name(f"{source.__name__}.")
             function = self._declare(name, arguments, kinds[RESULT])
             function.linkage = "internal"
+            function.attributes.add("inlinehint")
             try:
                 self._write(source, function, arguments, kinds)
                 self._written[source, arguments] = function, kinds[RESULT]

@@ -13,6 +13,7 @@ from frcsim_py.physics.translation.expressions import Caller, Expressions
 from frcsim_py.physics.translation.values import (
     INTEGER,
     NOTHING,
+    POINTER,
     Kind,
     TableKind,
     UnsupportedError,
@@ -73,12 +74,17 @@ class Statements(Expressions):
             raise WidenedError
         return widen(self.builder, value, kind)
 
+    def _new_address(self, part_type: Any) -> Any:
+        address = self.entry.alloca(part_type)
+        address.type = POINTER  # llvmlite 0.45 would write a type that LLVM can't read.
+        return address
+
     def _set(self, name: str, value: Value) -> None:
         if name == "_":
             return
         kind, parts = self._fit(name, value)
         if name not in self.variables:
-            self.variables[name] = Value(kind, tuple(map(self.entry.alloca, part_types(kind))))
+            self.variables[name] = Value(kind, tuple(map(self._new_address, part_types(kind))))
         for part, address in zip(parts, self.variables[name].parts, strict=True):
             self.builder.store(part, address)
 

@@ -63,15 +63,17 @@ class Playback:
         tables: list[Table[object]] = [
             getattr(scene, name) for name, hint in scene.fields.items() if is_table(hint)
         ]
+        # A table in columns holds balls, of which there are none here, or what each step renews.
         self._as_built = [
-            (each, each.length, each.data[: each.length].tobytes()) for each in tables
+            (each, each.length, each.data[: each.length].tobytes())
+            for each in tables
+            if not each.is_in_columns
         ]
 
     def _reset_for(self, run: Run, offset: float) -> None:
         for table, length, content in self._as_built:
             table.length = length
-            if content:  # The balls' tables are empty here, and can't be written to as bytes.
-                table.data.data.cast("B")[: len(content)] = content
+            table.data.data.cast("B")[: len(content)] = content
         self.scene.steps_taken = 0
         for column, index in enumerate(self.joints):
             joint = self.scene.joints[index]
