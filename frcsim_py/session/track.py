@@ -4,6 +4,7 @@ The browser draws these, and recordings keep them. docs/protocol.md gives the fo
 """
 
 import json
+import math
 import struct
 from collections.abc import Iterator
 from typing import Any
@@ -132,7 +133,8 @@ def _poses(robot: Robot) -> list[float]:
         numbers += (*body.position, *body.orientation)
     for wheel in _wheels(robot):
         body = scene.bodies[wheel.body]
-        roll = from_euler(0, scene.joints[body.joint].position, 0)
+        half = scene.joints[body.joint].position / 2
+        roll = (math.cos(half), 0.0, math.sin(half), 0.0)  # It is only drawn, so any sine will do.
         numbers += (*body.position, *compose(body.orientation, roll))
     return numbers
 

@@ -184,7 +184,14 @@ def test_the_fingerprint_follows_code_and_data_but_not_results_or_tests(tmp_path
         model = robot / "frcsim.toml"
         return project.fingerprint(project.list_files(robot, model, model))
 
-    others = ("tests/a.py", ".git/a", ".env", "a.wpilog", "out/campaigns/.lock", "out/report.html")
+    others = (
+        "tests/a.py",
+        ".git/a",
+        ".env",
+        "a.wpilog",
+        "out/campaigns/1/journal.txt",
+        "out/report.html",
+    )
     ignored = {after_writing(name) for name in others}
     code = (
         "robot.py",
