@@ -2,6 +2,9 @@
 
 import math
 import random
+import threading
+from concurrent.futures import CancelledError
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,9 +16,9 @@ from frcsim_py.cli.main import app
 from frcsim_py.cli.trials import _print
 from frcsim_py.errors import InputError
 from frcsim_py.field.frame import Side
-from frcsim_py.workflows.trials import analysis, junit, project
+from frcsim_py.workflows.trials import analysis, junit, project, workers
 from frcsim_py.workflows.trials.plan import VARIATIONS, Limits, Trial, draw
-from support import ROBOTS, write_project
+from support import ROBOTS, wait_for, write_project
 
 USUAL = {name: kind.usual for name, kind in VARIATIONS.items()}
 SIDES = {alliance: Side(alliance) for alliance in ("blue", "red")}
@@ -220,3 +223,21 @@ def test_the_fingerprint_follows_code_and_data_but_not_results_or_tests(tmp_path
 def test_bad_flags_are_refused_before_anything_runs(flags, message):
     error = CliRunner().invoke(app, ["trials", str(ROBOTS / "tank"), *flags.split()]).exception
     assert isinstance(error, InputError) and message in str(error)
+
+
+def test_the_pool_stops_no_worker_while_it_starts_a_robot():
+    pool = workers.Workers(1)
+    folder, closer = pool._folder.name, threading.Thread(target=pool.close)
+    with workers._starting(folder):
+        closer.start()
+        wait_for(Path(folder, workers.CLOSING).exists)
+        closer.join(0.3)
+        assert pool.is_working
+    closer.join()
+    assert not pool.is_working and not Path(folder).exists()
+
+
+def test_a_closing_pool_starts_no_robot(tmp_path):
+    (tmp_path / workers.CLOSING).touch()
+    with pytest.raises(CancelledError), workers._starting(str(tmp_path)):
+        pass

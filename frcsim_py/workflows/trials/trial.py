@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections import deque
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -160,10 +161,12 @@ def _require_same_simulator(job: dict[str, Any]) -> None:
         raise SimulationError("trial.release", "", cause, "Install the same everywhere.")
 
 
-def run_trial(job: dict[str, Any], folder: str) -> dict[str, Any]:
+def run_trial(
+    job: dict[str, Any], folder: str, starting: AbstractContextManager[None]
+) -> dict[str, Any]:
     """A result with `retry` may say nothing about the robot, so a later campaign tries it again.
 
-    Its temporary files go under `folder`.
+    Its temporary files go under `folder`, and it starts its robots within `starting`.
     """
     result: dict[str, Any] = {"path": [], "error": None}
     settings, printed, match = SETTINGS.validate_python(job["settings"]), Printed(), None
@@ -172,7 +175,9 @@ def run_trial(job: dict[str, Any], folder: str) -> dict[str, Any]:
         file, loads = Path(scratch, "trial"), LoadList(Path(scratch, "loads"))
         try:
             _require_same_simulator(job)
-            with launch(settings, job["python"], printed, loads, job["keep"]) as session:
+            with starting:
+                session = launch(settings, job["python"], printed, loads, job["keep"])
+            with session:
                 recording.Recorder(session, file, title)
                 _play(match := Match(session), job, result)
         except FrcsimError as error:

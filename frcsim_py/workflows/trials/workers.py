@@ -13,11 +13,12 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent import futures
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from pebble import ProcessExpired, ProcessPool
 
 from frcsim_py.programs import forking, supervisor
@@ -28,6 +29,8 @@ from frcsim_py.workflows.trials.trial import run_trial
 Jobs = Mapping[Trial, Mapping[str, Any]]
 Results = Generator[tuple[Trial, dict[str, Any]], None, None]  # in the order that they finish
 SAFE_PATH = "PYTHONSAFEPATH"  # With it, a team's signal.py can't stand in for Python's own.
+CLOSING = "closing"  # a file in the pool's folder, which says to start no more robots
+START_SECONDS = 10  # that closing waits for a robot's process to be started
 WAIT_SECONDS = 0.2  # Windows has no Ctrl-C during a wait.
 
 
@@ -41,11 +44,20 @@ def _prepare_worker() -> None:
     forking.enable()
 
 
+@contextlib.contextmanager
+def _starting(folder: str) -> Iterator[None]:
+    """`close` waits for this, since a worker that is stopped now could leave a process behind."""
+    with FileLock(Path(folder, f"{os.getpid()}.lock")):
+        if Path(folder, CLOSING).exists():
+            raise futures.CancelledError
+        yield
+
+
 def _run_in_worker(job: str, folder: str) -> str:
     """When the pool stops it, it still ends the robot and clears up."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return json.dumps(run_trial(json.loads(job), folder))
+        return json.dumps(run_trial(json.loads(job), folder, _starting(folder)))
     finally:
         signal.signal(signal.SIGTERM, usual)
 
@@ -73,6 +85,11 @@ class Workers:
         return self._pool.schedule(_run_in_worker, [json.dumps(job), self._folder.name])
 
     def close(self) -> None:
+        with contextlib.suppress(OSError):  # That includes a lock's timeout.
+            Path(self._folder.name, CLOSING).touch()
+            for path in list(Path(self._folder.name).glob("*.lock")):
+                with FileLock(path, START_SECONDS):
+                    pass
         self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
         # Windows can't remove a file until the robot that has it open has ended too.
