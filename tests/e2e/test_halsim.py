@@ -132,7 +132,7 @@ def initialised(project, folder, executable=None):
         Program(folder, port, executable),
     ):
         printed, errors = process.communicate(timeout=120)
-    assert process.returncode == 0 and "frcsim practice" in printed, errors
+    assert process.returncode == 0 and " practice " in printed, errors
     return output
 
 

@@ -86,7 +86,7 @@ def press(tab, button):
 def enable(tab, mode="teleop"):
     """A page that is still drawing its first picture isn't heard yet."""
     press(tab, f"[data-mode={mode}]")
-    wait_for(lambda: press(tab, "#enable") or "enabled" in tab.inner_text("#state"))
+    wait_for(lambda: press(tab, "#enable") or f"{mode.title()} enabled" in tab.inner_text("#state"))
 
 
 @contextlib.contextmanager

@@ -19,6 +19,7 @@ export class Station {
   seat = null;
   isStalled = false;
   mode = "teleop"; // the one that Enable will ask for
+  enabledIn = null; // the mode in which the latest state had the robot enabled
 
   constructor(link) {
     this.link = link;
@@ -114,7 +115,10 @@ export class Station {
     if (testMode.textContent !== seat.test_mode) testMode.textContent = seat.test_mode;
     byId("driver").placeholder = seat.default_name || "Your name";
     const [isRunning, isReal] = [state.phase === "running", seat.real_station !== null];
-    if (isReal || (seat.enabled && !state.in_match)) this.mode = seat.mode;
+    // Only news counts, since a state that was on its way would undo a click on another mode.
+    const enabledIn = seat.enabled && !state.in_match ? seat.mode : null;
+    if (isReal || (enabledIn && enabledIn !== this.enabledIn)) this.mode = seat.mode;
+    this.enabledIn = enabledIn;
     highlight("modes", "mode", state.in_match ? null : this.mode);
     for (const button of byId("modes").children) button.disabled = isReal || state.in_match;
     for (const id of ["stop", "reset", "restart", "defender", "fill"]) byId(id).disabled = false;
